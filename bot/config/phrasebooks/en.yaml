@@ -1,0 +1,46 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Hello, this is the automated assistant. How can I help?"
+  choose_language: "For English, press {key}."
+  no_input: "Sorry, I didn't hear anything. What can I help you with?"
+  no_match: "Sorry, I didn't understand. Could you say it another way?"
+  confirm: "Did you mean {name}?"
+  yes_or_no: "Please say yes or no. You can also press 1 for yes, or 2 for no."
+  rephrase: "My mistake. Please tell me again what you need."
+  menu: "Let's try the keypad."
+  menu_option: "For {name}, press {key}."
+  menu_more: "For more choices, press {key}."
+  menu_agent: "To speak to a person, press 0."
+  anything_else: "Is there anything else I can help with?"
+  go_ahead: "Go ahead, I'm listening."
+  goodbye: "Thank you for calling. Goodbye."
+  transfer: "I'll put you through to someone. Please hold."
+  no_agent: "Sorry, there is nobody I can put you through to on this line. Please contact us another way. Goodbye."
+  busy: "Sorry, nobody could take your call. Please try again later. Goodbye."
+  trouble: "Sorry, we can't take your call right now. Please try again later."
+words:
+  # Agreement with a question.
+  agree: ["yes", "yeah", "yep", "yup", "yea", "aye", "sure", "correct", "right", "exactly", "absolutely", "indeed",
+    "certainly", "definitely", "of course", "ok", "okay", "alright", "that's it", "that's the one", "i did", "i do",
+    "uh huh", "mm hmm", "please do", "go ahead"]
+  # Disagreement. The longest match wins, so "not right" is never "right".
+  disagree: ["no", "nope", "nah", "wrong", "incorrect", "not really", "not quite", "not at all", "not right",
+    "not correct", "not exactly", "not that", "that's not it", "that's not what i meant", "that's not what i said",
+    "i didn't", "i did not", "i don't think so", "absolutely not", "certainly not", "definitely not", "of course not",
+    "something else"]
+  # The caller has finished with the call.
+  finished: ["that's all", "that is all", "that'll be all", "that will be all", "that's everything", "that's it",
+    "nothing else", "nothing", "i'm done", "i'm fine", "i'm good", "all good", "all set", "goodbye", "good bye", "bye"]
+  thanks: ["thanks", "thank you", "cheers"]
+  # A person, named alone or in a request that matches no intent.
+  agent: ["agent", "agents", "operator", "human", "person", "representative", "advisor", "adviser", "somebody",
+    "someone", "staff", "customer service", "customer services"]
+  # A person, asked for so plainly that it counts inside any request.
+  agent_request: ["to an agent", "with an agent", "want an agent", "need an agent", "me an agent", "live agent",
+    "to a human", "with a human", "a human being", "real person", "live person", "actual person", "speak to a person",
+    "talk to a person", "speak with a person", "talk with a person", "to an operator", "to the operator",
+    "to a representative", "with a representative"]
+  # Words that add nothing to a short answer.
+  filler: ["um", "umm", "uh", "er", "erm", "ah", "oh", "hmm", "mm", "well", "so", "please", "hello", "hi", "a", "an",
+    "the", "that's", "that is", "it is", "i think", "i said", "actually", "just", "very much", "so much", "for now",
+    "for today", "great", "perfect", "lovely", "and"]
