@@ -1,0 +1,52 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Hallo, hier ist der Sprachcomputer. Worum geht es?"
+  choose_language: "Für Deutsch drücken Sie die {key}."
+  no_input: "Entschuldigung, ich habe nichts gehört. Wie kann ich Ihnen helfen?"
+  no_match: "Entschuldigung, das habe ich nicht verstanden. Können Sie es anders sagen?"
+  confirm: "Geht es um {name}?"
+  yes_or_no: "Bitte sagen Sie ja oder nein. Sie können auch die 1 für ja oder die 2 für nein drücken."
+  rephrase: "Mein Fehler. Bitte sagen Sie mir noch einmal, worum es geht."
+  menu: "Versuchen wir es mit den Telefontasten."
+  menu_option: "Für {name} drücken Sie die {key}."
+  menu_more: "Für weitere Themen drücken Sie die {key}."
+  menu_agent: "Um mit einem Mitarbeiter zu sprechen, drücken Sie die 0."
+  anything_else: "Kann ich sonst noch etwas für Sie tun?"
+  go_ahead: "Bitte sehr, ich höre."
+  goodbye: "Vielen Dank für Ihren Anruf. Auf Wiederhören."
+  transfer: "Ich verbinde Sie. Bitte bleiben Sie dran."
+  no_agent: "Leider kann ich Sie unter dieser Nummer mit niemandem verbinden. Bitte kontaktieren Sie uns auf einem anderen Weg. Auf Wiederhören."
+  busy: "Leider konnte niemand Ihren Anruf annehmen. Bitte versuchen Sie es später noch einmal. Auf Wiederhören."
+  trouble: "Leider können wir Ihren Anruf gerade nicht annehmen. Bitte versuchen Sie es später noch einmal."
+words:
+  agree: ["ja", "jawohl", "jo", "joa", "jep", "jup", "jaja", "genau", "ganz genau", "richtig", "stimmt", "korrekt",
+    "exakt", "klar", "na klar", "sicher", "natürlich", "selbstverständlich", "freilich", "absolut", "auf jeden fall",
+    "gern", "gerne", "ok", "okay", "in ordnung", "einverstanden", "passt", "so ist es", "das ist es", "darum geht es",
+    "darum geht's", "mhm"]
+  disagree: ["nein", "nee", "ne", "nö", "falsch", "nicht", "nicht richtig", "nicht korrekt", "nicht ganz",
+    "nicht ganz richtig", "nicht genau", "nicht wirklich", "nicht direkt", "stimmt nicht", "stimmt so nicht",
+    "stimmt nicht ganz", "passt nicht", "gar nicht", "überhaupt nicht", "eigentlich nicht", "eher nicht",
+    "leider nicht", "natürlich nicht", "sicher nicht", "absolut nicht", "auf keinen fall", "keinesfalls",
+    "das ist es nicht", "darum geht es nicht", "darum geht's nicht", "das meinte ich nicht",
+    "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch"]
+  finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",
+    "das war alles", "das ist alles", "das wäre alles", "das reicht", "nichts", "nix", "nichts mehr", "nichts weiter",
+    "sonst nichts", "ich bin fertig", "alles gut", "alles erledigt", "hat sich erledigt", "passt schon",
+    "keine weiteren fragen", "tschüss", "tschüs", "tschau", "ciao", "auf wiederhören", "wiederhören",
+    "auf wiedersehen", "wiedersehen", "schönen tag noch"]
+  thanks: ["danke", "danke schön", "dankeschön", "danke sehr", "danke ihnen", "vielen dank", "besten dank",
+    "herzlichen dank", "ich danke ihnen"]
+  agent: ["mitarbeiter", "mitarbeiterin", "mitarbeitern", "berater", "beraterin", "kundenberater", "kundenberaterin",
+    "bankberater", "bankberaterin", "sachbearbeiter", "sachbearbeiterin", "ansprechpartner", "mensch", "menschen",
+    "person", "jemand", "jemanden", "jemandem", "agent", "agenten", "operator", "kundenservice", "kundendienst",
+    "kundenbetreuung", "verbinden", "weiterleiten", "durchstellen"]
+  agent_request: ["mit einem mitarbeiter", "mit einer mitarbeiterin", "zu einem mitarbeiter",
+    "zu einer mitarbeiterin", "mitarbeiter sprechen", "mitarbeiterin sprechen", "mit einem berater",
+    "mit einer beraterin", "zu einem berater", "berater sprechen", "beraterin sprechen", "mit einem menschen",
+    "zu einem menschen", "menschen sprechen", "echter mensch", "echten menschen", "richtigen menschen",
+    "echte person", "echten person", "mit einer person sprechen", "mit dem kundenservice sprechen",
+    "verbinden sie mich", "stellen sie mich durch"]
+  filler: ["äh", "ähm", "öh", "öhm", "hm", "hmm", "ah", "oh", "ach", "ach so", "also", "na", "na ja", "naja", "tja",
+    "nun", "bitte", "hallo", "guten tag", "ein", "eine", "einen", "einem", "der", "die", "das", "den", "das ist",
+    "es ist", "ich glaube", "ich denke", "ich sagte", "eigentlich", "einfach", "nur", "mal", "halt", "schon", "dann",
+    "erst mal", "erstmal", "für heute", "soweit", "sehr", "gut", "super", "prima", "perfekt", "und"]

@@ -1,0 +1,46 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Bonjour, ici l'assistant virtuel. Je vous écoute."
+  choose_language: "Pour le français, tapez {key}."
+  no_input: "Pardon, je n'ai rien entendu. Comment puis-je vous aider ?"
+  no_match: "Pardon, je n'ai pas compris. Pouvez-vous le dire autrement ?"
+  confirm: "Vous appelez pour {name}, c'est bien ça ?"
+  yes_or_no: "Veuillez répondre par oui ou par non. Vous pouvez aussi taper 1 pour oui, ou 2 pour non."
+  rephrase: "Excusez-moi. Pouvez-vous me redire ce dont vous avez besoin ?"
+  menu: "Essayons avec les touches du téléphone."
+  menu_option: "Pour {name}, tapez {key}."
+  menu_more: "Pour d'autres choix, tapez {key}."
+  menu_agent: "Pour parler à un conseiller, tapez 0."
+  anything_else: "Avez-vous besoin d'autre chose ?"
+  go_ahead: "Allez-y, je vous écoute."
+  goodbye: "Merci de votre appel. Au revoir."
+  transfer: "Je vous mets en relation avec un conseiller. Ne quittez pas."
+  no_agent: "Je regrette, je ne peux vous passer personne sur cette ligne. Veuillez nous contacter par un autre moyen. Au revoir."
+  busy: "Je regrette, personne n'a pu prendre votre appel. Veuillez rappeler plus tard. Au revoir."
+  trouble: "Nous ne pouvons malheureusement pas prendre votre appel pour le moment. Veuillez rappeler plus tard."
+words:
+  agree: ["oui", "ouais", "ouaip", "voilà", "c'est ça", "c'est cela", "c'est bien ça", "c'est bien cela", "exact",
+    "exactement", "tout à fait", "absolument", "effectivement", "en effet", "bien sûr", "évidemment", "certainement",
+    "correct", "d'accord", "ok", "okay", "volontiers", "je veux bien", "je confirme", "affirmatif", "allez-y",
+    "ça marche"]
+  disagree: ["non", "nan", "faux", "incorrect", "négatif", "pas du tout", "pas vraiment", "pas exactement",
+    "pas tout à fait", "pas ça", "pas cela", "c'est pas ça", "ce n'est pas ça", "ce n'est pas cela", "pas correct",
+    "pas d'accord", "absolument pas", "certainement pas", "bien sûr que non", "je ne crois pas", "je crois pas",
+    "je ne pense pas", "je pense pas", "ce n'est pas ce que j'ai dit", "c'est pas ce que j'ai dit", "rien à voir",
+    "autre chose"]
+  finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
+    "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",
+    "pas d'autres questions", "au revoir", "bonne journée", "bonne soirée", "à bientôt"]
+  thanks: ["merci", "merci beaucoup", "merci bien", "merci à vous", "je vous remercie", "c'est gentil"]
+  agent: ["conseiller", "conseillers", "conseillère", "agent", "opérateur", "opératrice", "téléconseiller",
+    "téléconseillère", "humain", "être humain", "une personne", "quelqu'un", "interlocuteur", "banquier", "banquière",
+    "service client", "service clients", "service clientèle", "standard"]
+  agent_request: ["à un conseiller", "à une conseillère", "avec un conseiller", "avec une conseillère",
+    "à mon conseiller", "à ma conseillère", "veux un conseiller", "voudrais un conseiller",
+    "passez-moi un conseiller", "passez-moi quelqu'un", "me passer quelqu'un", "à un agent", "avec un agent",
+    "à un opérateur", "à une opératrice", "à un humain", "avec un humain", "un être humain", "vraie personne",
+    "personne réelle", "parler à une personne", "parler avec une personne"]
+  filler: ["euh", "heu", "hum", "hmm", "ah", "oh", "eh", "ben", "bah", "bon", "eh bien", "alors", "donc", "enfin",
+    "en fait", "du coup", "s'il vous plaît", "s'il vous plait", "s'il te plaît", "bonjour", "bonsoir", "allô", "allo",
+    "madame", "monsieur", "un", "une", "le", "la", "les", "c'est", "je crois", "je pense", "j'ai dit", "juste",
+    "pour le moment", "pour l'instant", "pour aujourd'hui", "très bien", "parfait", "super", "et"]

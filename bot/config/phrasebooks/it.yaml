@@ -1,0 +1,45 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Salve, sono l'assistente virtuale. Mi dica."
+  choose_language: "Per l'italiano, prema {key}."
+  no_input: "Mi scusi, non ho sentito nulla. Come posso aiutarla?"
+  no_match: "Mi scusi, non ho capito. Può dirlo in un altro modo?"
+  confirm: "Chiama per {name}, giusto?"
+  yes_or_no: "Per favore, risponda sì o no. Può anche premere 1 per il sì, o 2 per il no."
+  rephrase: "Ho capito male. Mi ripeta di cosa ha bisogno, per favore."
+  menu: "Proviamo con la tastiera del telefono."
+  menu_option: "Per {name}, prema {key}."
+  menu_more: "Per altre opzioni, prema {key}."
+  menu_agent: "Per parlare con un operatore, prema 0."
+  anything_else: "Posso aiutarla in qualcos'altro?"
+  go_ahead: "Prego, la ascolto."
+  goodbye: "Grazie per aver chiamato. Arrivederci."
+  transfer: "Le passo un operatore. Resti in linea."
+  no_agent: "Mi dispiace, su questa linea non posso passarle nessuno. La preghiamo di contattarci in un altro modo. Arrivederci."
+  busy: "Mi dispiace, nessuno ha potuto rispondere. La preghiamo di richiamare più tardi. Arrivederci."
+  trouble: "Siamo spiacenti, al momento non possiamo rispondere. La preghiamo di richiamare più tardi."
+words:
+  agree: ["sì", "si", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",
+    "assolutamente sì", "ovviamente", "infatti", "proprio così", "proprio quello", "è così", "è quello", "va bene",
+    "d'accordo", "ok", "okay", "confermo", "volentieri", "come no"]
+  disagree: ["no", "sbagliato", "errato", "negativo", "macché", "per niente", "niente affatto", "non proprio",
+    "non esattamente", "non è così", "non è quello", "non è questo", "non è giusto", "non è corretto", "non è esatto",
+    "non va bene", "assolutamente no", "certo che no", "certamente no", "sicuramente no", "non credo", "non penso",
+    "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro"]
+  finished: ["è tutto", "questo è tutto", "tutto qui", "basta", "basta così", "va bene così", "a posto",
+    "a posto così", "apposto", "sono a posto", "tutto a posto", "niente", "nulla", "nient'altro", "niente altro",
+    "null'altro", "non mi serve altro", "ho finito", "arrivederci", "arrivederla", "buona giornata", "buona serata",
+    "ciao ciao"]
+  thanks: ["grazie", "grazie mille", "mille grazie", "molte grazie", "grazie tante", "la ringrazio", "ti ringrazio",
+    "vi ringrazio", "gentilissimo", "gentilissima"]
+  agent: ["operatore", "operatrice", "operatori", "consulente", "agente", "addetto", "addetta", "impiegato",
+    "impiegata", "persona", "umano", "essere umano", "qualcuno", "centralino", "servizio clienti",
+    "assistenza clienti"]
+  agent_request: ["con un operatore", "con un'operatrice", "con l'operatore", "a un operatore", "voglio un operatore",
+    "vorrei un operatore", "passi un operatore", "passa un operatore", "passami un operatore",
+    "passarmi un operatore", "mi passi qualcuno", "con un consulente", "con un agente", "con un addetto",
+    "con un umano", "un essere umano", "persona vera", "persona reale", "in carne e ossa", "parlare con una persona"]
+  filler: ["ehm", "eh", "ah", "oh", "mm", "mmm", "mah", "beh", "allora", "dunque", "cioè", "ecco", "insomma",
+    "guardi", "senta", "per favore", "per piacere", "per cortesia", "pronto", "salve", "buongiorno", "buonasera",
+    "ciao", "un", "uno", "una", "il", "lo", "la", "è", "credo", "penso", "direi", "ho detto", "veramente", "solo",
+    "per ora", "per adesso", "per oggi", "perfetto", "benissimo", "ottimo", "e"]
