@@ -1,0 +1,51 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Hallo, met de digitale assistent. Zeg het maar."
+  choose_language: "Voor Nederlands, toets {key}."
+  no_input: "Sorry, ik heb niets gehoord. Waarmee kan ik u helpen?"
+  no_match: "Sorry, dat heb ik niet begrepen. Kunt u het anders zeggen?"
+  confirm: "Belt u over {name}?"
+  yes_or_no: "Zeg alstublieft ja of nee. U kunt ook 1 toetsen voor ja, of 2 voor nee."
+  rephrase: "Mijn excuses. Vertelt u nog eens waarvoor u belt."
+  menu: "Laten we het met de toetsen proberen."
+  menu_option: "Voor {name}, toets {key}."
+  menu_more: "Voor meer keuzes, toets {key}."
+  menu_agent: "Voor een medewerker, toets 0."
+  anything_else: "Kan ik u nog ergens anders mee helpen?"
+  go_ahead: "Zegt u het maar, ik luister."
+  goodbye: "Bedankt voor het bellen. Tot ziens."
+  transfer: "Ik verbind u door met een medewerker. Een ogenblik, alstublieft."
+  no_agent: "Helaas kan ik u op deze lijn met niemand doorverbinden. Neem alstublieft op een andere manier contact met ons op. Tot ziens."
+  busy: "Helaas kon niemand u te woord staan. Probeert u het later nog eens. Tot ziens."
+  trouble: "Helaas kunnen wij u op dit moment niet te woord staan. Probeert u het later nog eens."
+words:
+  agree: ["ja", "jawel", "jazeker", "jaja", "jep", "jup", "yes", "klopt", "dat klopt", "klopt helemaal", "inderdaad",
+    "precies", "juist", "correct", "zeker", "zeker weten", "absoluut", "natuurlijk", "tuurlijk", "uiteraard", "graag",
+    "heel graag", "oké", "oke", "ok", "okay", "akkoord", "is goed", "dat is goed", "dat is het", "dat bedoel ik",
+    "dat bedoelde ik", "doe maar", "doet u maar", "ga je gang", "gaat u uw gang", "ik denk het wel", "volgens mij wel"]
+  disagree: ["nee", "neen", "neuh", "nope", "fout", "verkeerd", "onjuist", "niet echt", "niet helemaal",
+    "helemaal niet", "niet juist", "niet correct", "niet goed", "niet precies", "klopt niet", "dat klopt niet",
+    "klopt helemaal niet", "dat klopt helemaal niet", "klopt niet helemaal", "dat klopt niet helemaal", "dat niet",
+    "dat is het niet", "dat bedoel ik niet", "dat bedoelde ik niet", "dat zei ik niet", "daar bel ik niet over",
+    "daar bel ik niet voor", "ik denk het niet", "volgens mij niet", "absoluut niet", "zeker niet", "natuurlijk niet",
+    "tuurlijk niet", "uiteraard niet", "juist niet", "liever niet", "doe maar niet", "doet u maar niet", "hoeft niet",
+    "dat hoeft niet", "niet nodig", "iets anders", "wat anders", "ergens anders over"]
+  finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",
+    "verder niets", "verder niks", "verder niet", "niets meer", "niks meer", "niets", "niks", "ik ben klaar",
+    "ik weet genoeg", "ik ben geholpen", "geen vragen meer", "geen vragen", "het is goed zo", "is goed zo", "prima zo",
+    "tot ziens", "tot horens", "doei", "doeg", "houdoe", "dag", "daag", "fijne dag", "prettige dag", "fijne avond"]
+  thanks: ["bedankt", "dank u", "dank u wel", "dankuwel", "dank je", "dank je wel", "dankjewel", "dank",
+    "hartelijk dank", "hartelijk bedankt", "heel erg bedankt", "bedankt voor de hulp", "merci"]
+  agent: ["medewerker", "medewerkers", "medewerkster", "bankmedewerker", "mens", "persoon", "iemand", "adviseur",
+    "telefonist", "telefoniste", "operator", "klantenservice", "helpdesk", "personeel", "doorverbinden",
+    "doorverbonden"]
+  agent_request: ["medewerker spreken", "medewerkster spreken", "medewerker te spreken", "medewerker praten",
+    "medewerker aan de lijn", "met een medewerker", "met een medewerkster", "naar een medewerker",
+    "wil een medewerker", "graag een medewerker", "me een medewerker", "mij een medewerker", "echte medewerker",
+    "echt mens", "echt persoon", "echte persoon", "levend mens", "met een mens", "mens spreken", "mens aan de lijn",
+    "persoon spreken", "met een persoon praten", "verbind me door", "verbind mij door", "verbindt u mij door",
+    "verbindt u me door"]
+  filler: ["eh", "ehm", "uh", "uhm", "euh", "ah", "oh", "o", "hm", "hmm", "mm", "nou", "tja", "dus", "hoor", "hè",
+    "alstublieft", "alsjeblieft", "hallo", "hoi", "goedemorgen", "goedemiddag", "goedenavond", "meneer", "mevrouw",
+    "een", "de", "het", "dat is", "het is", "ik denk", "denk ik", "ik zei", "eigenlijk", "gewoon", "even", "maar",
+    "wel", "nog", "zo", "voor nu", "voor vandaag", "mooi", "fijn", "top", "super", "perfect", "en"]
