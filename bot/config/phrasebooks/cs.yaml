@@ -1,0 +1,45 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Tady automatický asistent. Co si přejete?"
+  choose_language: "Pro češtinu stiskněte {key}."
+  no_input: "Promiňte, nic neslyším. S čím vám mohu pomoci?"
+  no_match: "Promiňte, nerozumím. Můžete to říct jinak?"
+  confirm: "Máte na mysli {name}?"
+  yes_or_no: "Řekněte prosím ano, nebo ne. Můžete také stisknout 1 pro ano, nebo 2 pro ne."
+  rephrase: "Omlouvám se. Řekněte mi prosím znovu, co potřebujete."
+  menu: "Zkusme to přes klávesnici."
+  menu_option: "Pokud jde o {name}, stiskněte {key}."
+  menu_more: "Pro další možnosti stiskněte {key}."
+  menu_agent: "Pro spojení s operátorem stiskněte 0."
+  anything_else: "Mohu vám pomoci ještě s něčím?"
+  go_ahead: "Prosím, poslouchám."
+  goodbye: "Děkujeme za zavolání. Na shledanou."
+  transfer: "Přepojím vás na operátora. Vyčkejte prosím."
+  no_agent: "Na této lince vás bohužel nemám na koho přepojit. Kontaktujte nás prosím jinak. Na shledanou."
+  busy: "Váš hovor bohužel nikdo nemohl přijmout. Zkuste to prosím později. Na shledanou."
+  trouble: "Váš hovor teď bohužel nemůžeme přijmout. Zkuste to prosím později."
+words:
+  agree: ["ano", "jo", "jojo", "no jo", "no ano", "jasně", "no jasně", "jistě", "určitě", "samozřejmě", "ovšem",
+    "přesně", "přesně tak", "správně", "je to tak", "to je ono", "to sedí", "souhlasí", "souhlasím", "dobře",
+    "rozhodně", "ok", "oukej", "mhm"]
+  disagree: ["ne", "nene", "né", "nikoli", "nikoliv", "to ne", "no ne", "kdepak", "špatně", "omyl", "vůbec ne",
+    "ani ne", "spíš ne", "asi ne", "určitě ne", "rozhodně ne", "samozřejmě že ne", "jistě že ne", "ne tak docela",
+    "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí",
+    "to nechci", "něco jiného", "něco jinýho"]
+  finished: ["to je všechno", "to je vše", "to bude všechno", "to bude vše", "to by bylo všechno", "to by bylo vše",
+    "nic", "už nic", "nic dalšího", "nic víc", "s ničím", "stačí", "to stačí", "to mi stačí", "hotovo",
+    "na shledanou", "nashledanou", "nashle", "naschle", "na slyšenou", "sbohem", "mějte se", "hezký den"]
+  thanks: ["děkuji", "děkuju", "děkujeme", "díky", "dík", "díky moc", "děkuji mockrát", "děkuju mockrát",
+    "děkuji pěkně"]
+  agent: ["operátor", "operátora", "operátorem", "operátorovi", "operátorka", "operátorku", "operátorkou",
+    "operátorce", "člověk", "člověka", "člověkem", "poradce", "poradcem", "poradci", "bankéř", "bankéře", "bankéřem",
+    "bankéřku", "bankéřkou", "pracovník", "pracovníka", "pracovníkem", "agent", "agenta", "agentem", "někdo",
+    "někoho", "někým", "osoba", "osobu", "osobou", "zákaznická podpora", "zákaznickou podporu", "zákaznický servis"]
+  agent_request: ["mluvit s operátorem", "spojit s operátorem", "spojte mě s operátorem", "s operátorkou",
+    "na operátora", "na operátorku", "chci operátora", "potřebuju operátora", "potřebuji operátora",
+    "dejte mi operátora", "s člověkem", "živý člověk", "živého člověka", "živýho člověka", "živým člověkem",
+    "skutečným člověkem", "živou osobou", "s někým živým", "někoho živého", "mluvit s poradcem", "mluvit s bankéřem",
+    "mluvit s pracovníkem"]
+  filler: ["ehm", "em", "eee", "hm", "hmm", "mm", "no", "tak", "takže", "teda", "tedy", "jako", "prostě", "vlastně",
+    "a", "aha", "prosím", "prosím vás", "haló", "dobrý den", "ahoj", "to", "to je", "myslím", "myslím že", "říkám",
+    "asi", "už", "zatím", "pro dnešek", "moc", "mockrát", "vám", "super", "výborně", "skvělé"]

@@ -1,0 +1,47 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Soy el asistente automático. Dígame."
+  choose_language: "Para español, pulse {key}."
+  no_input: "Perdone, no he oído nada. ¿En qué puedo ayudarle?"
+  no_match: "Perdone, no le he entendido. ¿Puede decirlo de otra manera?"
+  confirm: "¿Quiere {name}?"
+  yes_or_no: "Diga sí o no, por favor. También puede pulsar 1 para sí, o 2 para no."
+  rephrase: "Disculpe el error. Dígame otra vez qué necesita."
+  menu: "Probemos con el teclado."
+  menu_option: "Para {name}, pulse {key}."
+  menu_more: "Para más opciones, pulse {key}."
+  menu_agent: "Para hablar con una persona, pulse 0."
+  anything_else: "¿Puedo ayudarle en algo más?"
+  go_ahead: "Dígame, le escucho."
+  goodbye: "Gracias por su llamada. Adiós."
+  transfer: "Le paso con una persona. No cuelgue, por favor."
+  no_agent: "Lo siento, en esta línea no puedo pasarle con nadie. Por favor, contacte con nosotros por otra vía. Adiós."
+  busy: "Lo siento, nadie ha podido atender su llamada. Inténtelo de nuevo más tarde. Adiós."
+  trouble: "Lo sentimos, ahora no podemos atender su llamada. Inténtelo de nuevo más tarde."
+words:
+  agree: ["sí", "si", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",
+    "eso mismo", "así es", "efectivamente", "en efecto", "por supuesto", "desde luego", "de acuerdo", "cierto",
+    "justo", "ok", "okey", "ajá", "afirmativo", "adelante", "cómo no"]
+  disagree: ["no", "qué va", "para nada", "en absoluto", "ni hablar", "negativo", "incorrecto", "tampoco", "eso no",
+    "no es eso", "no es así", "no es correcto", "no exactamente", "no del todo", "creo que no", "claro que no",
+    "por supuesto que no", "desde luego que no", "no he dicho eso", "no quiero eso", "nada de eso", "se equivoca",
+    "te equivocas", "otra cosa", "es otra cosa"]
+  finished: ["eso es todo", "eso era todo", "es todo", "ya está", "ya estaría", "nada", "nada más",
+    "no necesito nada más", "no quiero nada más", "solo eso", "sólo eso", "era solo eso", "con eso basta",
+    "con eso me vale", "es suficiente", "ya he terminado", "todo bien", "adiós", "adios", "hasta luego",
+    "hasta pronto", "chao", "buen día"]
+  thanks: ["gracias", "muchas gracias", "muchísimas gracias", "mil gracias", "muy amable", "se lo agradezco",
+    "te lo agradezco"]
+  agent: ["agente", "agentes", "operador", "operadora", "operadores", "persona", "humano", "alguien", "gestor",
+    "gestora", "asesor", "asesora", "empleado", "empleada", "representante", "teleoperador", "teleoperadora",
+    "atención al cliente", "servicio al cliente"]
+  agent_request: ["hablar con un agente", "hablar con una agente", "quiero un agente", "necesito un agente",
+    "con un operador", "con una operadora", "con un humano", "ser humano", "persona real", "persona de verdad",
+    "de carne y hueso", "hablar con una persona", "páseme con un agente", "pásame con un agente",
+    "póngame con un agente", "ponme con un agente", "páseme con una persona", "pásame con una persona",
+    "póngame con una persona", "ponme con una persona", "hablar con un gestor", "hablar con mi gestor",
+    "hablar con mi gestora", "hablar con un asesor"]
+  filler: ["eh", "em", "ah", "oh", "mm", "mmm", "pues", "bueno", "a ver", "o sea", "mire", "mira", "oiga", "oye",
+    "por favor", "porfa", "hola", "buenas", "buenos días", "buenas tardes", "un", "una", "el", "la", "y", "que", "es",
+    "creo", "he dicho", "la verdad", "de momento", "por ahora", "por hoy", "genial", "perfecto", "estupendo",
+    "muy bien", "venga", "señor", "señora"]

@@ -1,0 +1,45 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Tu automatyczny asystent. W czym pomóc?"
+  choose_language: "Aby wybrać język polski, proszę nacisnąć {key}."
+  no_input: "Przepraszam, nic nie słychać. W czym mogę pomóc?"
+  no_match: "Przepraszam, nie rozumiem. Proszę powiedzieć to inaczej."
+  confirm: "Czy chodzi o {name}?"
+  yes_or_no: "Proszę powiedzieć tak lub nie. Można też nacisnąć 1, jeśli tak, albo 2, jeśli nie."
+  rephrase: "Przepraszam za pomyłkę. Proszę powiedzieć jeszcze raz, o co chodzi."
+  menu: "Spróbujmy użyć klawiatury telefonu."
+  menu_option: "Jeśli chodzi o {name}, proszę nacisnąć {key}."
+  menu_more: "Aby usłyszeć więcej opcji, proszę nacisnąć {key}."
+  menu_agent: "Aby porozmawiać z konsultantem, proszę nacisnąć 0."
+  anything_else: "Czy mogę pomóc w czymś jeszcze?"
+  go_ahead: "Proszę mówić, słucham."
+  goodbye: "Dziękujemy za telefon. Do widzenia."
+  transfer: "Łączę z konsultantem. Proszę czekać."
+  no_agent: "Niestety na tej linii nie mogę połączyć z konsultantem. Prosimy o kontakt w inny sposób. Do widzenia."
+  busy: "Niestety nikt nie mógł odebrać. Proszę spróbować później. Do widzenia."
+  trouble: "Niestety nie możemy teraz przyjąć połączenia. Proszę spróbować później."
+words:
+  agree: ["tak", "no tak", "tak jest", "owszem", "zgadza się", "dokładnie", "właśnie", "no właśnie", "oczywiście",
+    "jasne", "pewnie", "no pewnie", "jak najbardziej", "dobrze", "dobra", "zgoda", "racja", "potwierdzam",
+    "o to chodzi", "o to mi chodzi", "w rzeczy samej", "ok", "okej", "mhm", "aha"]
+  disagree: ["nie", "no nie", "źle", "błąd", "pomyłka", "nieprawda", "niezupełnie", "nie całkiem", "nie do końca",
+    "nie bardzo", "nie tak", "nie to", "to nie to", "nie o to", "nie o to chodzi", "nie o to mi chodzi",
+    "nie zgadza się", "nie potwierdzam", "raczej nie", "chyba nie", "wcale nie", "absolutnie nie",
+    "oczywiście że nie", "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego"]
+  finished: ["to wszystko", "to już wszystko", "to tyle", "to by było na tyle", "tylko tyle", "nic", "nic więcej",
+    "już nic", "w niczym", "wystarczy", "to wystarczy", "wszystko jasne", "wszystko wiem", "koniec", "do widzenia",
+    "do usłyszenia", "dobranoc", "miłego dnia", "na razie", "pa"]
+  thanks: ["dziękuję", "dziękuje", "dziękujemy", "dzięki", "dziękuję bardzo", "wielkie dzięki", "serdecznie dziękuję"]
+  agent: ["konsultant", "konsultanta", "konsultantem", "konsultantowi", "konsultantka", "konsultantki",
+    "konsultantkę", "konsultantką", "doradca", "doradcy", "doradcę", "doradcą", "operator", "operatora", "operatorem",
+    "agent", "agenta", "agentem", "człowiek", "człowieka", "człowiekiem", "pracownik", "pracownika", "pracownikiem",
+    "osoba", "osobę", "osobą", "ktoś", "kogoś", "kimś", "obsługa klienta", "obsługą klienta", "obsługi klienta"]
+  agent_request: ["z konsultantem", "z konsultantką", "do konsultanta", "do konsultantki", "chcę konsultanta",
+    "poproszę konsultanta", "potrzebuję konsultanta", "z doradcą", "do doradcy", "z człowiekiem", "żywy człowiek",
+    "żywego człowieka", "żywym człowiekiem", "prawdziwym człowiekiem", "żywą osobą", "prawdziwą osobą",
+    "z kimś żywym", "połącz z operatorem", "połączyć z operatorem", "rozmawiać z operatorem",
+    "rozmawiać z pracownikiem", "porozmawiać z pracownikiem", "połączyć z pracownikiem"]
+  filler: ["yyy", "yy", "eee", "ee", "hmm", "mm", "no", "a", "o", "i", "więc", "to", "znaczy", "cóż", "proszę",
+    "poproszę", "proszę pana", "proszę pani", "panu", "pani", "halo", "dzień dobry", "witam", "cześć", "chyba",
+    "raczej", "myślę że", "mówię", "właściwie", "w sumie", "po prostu", "już", "bardzo", "na dziś", "na dzisiaj",
+    "super", "świetnie"]

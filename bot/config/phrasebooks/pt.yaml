@@ -1,0 +1,46 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Sou o assistente automático. Diga."
+  choose_language: "Para português, prima {key}."
+  no_input: "Desculpe, não ouvi nada. Em que posso ajudar?"
+  no_match: "Desculpe, não percebi. Pode dizer de outra forma?"
+  confirm: "Pretende {name}?"
+  yes_or_no: "Por favor, diga sim ou não. Também pode premir 1 para sim, ou 2 para não."
+  rephrase: "Peço desculpa pelo engano. Diga-me outra vez do que precisa."
+  menu: "Vamos tentar com o teclado."
+  menu_option: "Para {name}, prima {key}."
+  menu_more: "Para mais opções, prima {key}."
+  menu_agent: "Para falar com uma pessoa, prima 0."
+  anything_else: "Posso ajudar em mais alguma coisa?"
+  go_ahead: "Pode falar, estou a ouvir."
+  goodbye: "Agradecemos a sua chamada. Até à próxima."
+  transfer: "Vou passar a chamada a um operador. Aguarde, por favor."
+  no_agent: "Lamento, nesta linha não posso passar a chamada a ninguém. Por favor, contacte-nos de outra forma. Até à próxima."
+  busy: "Lamento, ninguém pôde atender a sua chamada. Por favor, tente mais tarde. Até à próxima."
+  trouble: "Lamentamos, de momento não podemos atender a sua chamada. Por favor, tente mais tarde."
+words:
+  agree: ["sim", "claro", "claro que sim", "certo", "correto", "correcto", "exato", "exacto", "exatamente",
+    "exactamente", "isso", "é isso", "isso mesmo", "é isso mesmo", "pois é", "com certeza", "sem dúvida",
+    "precisamente", "está bem", "tá bem", "pode ser", "de acordo", "ok", "okay", "pretendo", "pode sim", "força",
+    "afirmativo"]
+  disagree: ["não", "nao", "errado", "incorreto", "incorrecto", "negativo", "nada disso", "isso não", "não é isso",
+    "não é bem isso", "não está certo", "não está correto", "não exatamente", "não propriamente", "nem por isso",
+    "nem pensar", "de maneira nenhuma", "claro que não", "acho que não", "não pretendo", "não quero isso",
+    "não foi isso", "não disse isso", "outra coisa", "é outra coisa"]
+  finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
+    "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
+    "até logo", "até à próxima", "tchau", "xau", "com licença"]
+  thanks: ["obrigado", "obrigada", "muito obrigado", "muito obrigada", "obrigadinho", "obrigadinha", "agradeço",
+    "agradecido", "agradecida"]
+  agent: ["operador", "operadora", "operadores", "agente", "assistente", "pessoa", "humano", "alguém", "funcionário",
+    "funcionária", "colaborador", "colaboradora", "gestor", "gestora", "atendente", "apoio ao cliente",
+    "atendimento ao cliente"]
+  agent_request: ["com um operador", "com uma operadora", "com o operador", "a um operador", "para um operador",
+    "quero um operador", "preciso de um operador", "falar com um agente", "falar com um assistente",
+    "falar com uma assistente", "falar com uma pessoa", "com um humano", "ser humano", "pessoa real",
+    "pessoa a sério", "pessoa de verdade", "de carne e osso", "falar com um funcionário", "falar com o meu gestor",
+    "falar com a minha gestora"]
+  filler: ["hã", "hum", "ah", "eh", "oh", "mm", "pois", "bem", "bom", "ora", "ora bem", "então", "portanto", "pronto",
+    "olhe", "olha", "pá", "por favor", "se faz favor", "faz favor", "olá", "bom dia", "boa tarde", "boa noite", "um",
+    "uma", "o", "a", "e", "é", "acho que", "eu disse", "na verdade", "por agora", "para já", "por hoje", "muito",
+    "ótimo", "perfeito", "senhor", "senhora"]
