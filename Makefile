@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TORCH := torch==2.13.0
+HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
+EXTRAS := $(if $(filter 0,$(HAS_GPU)),,gpu)
+
+.PHONY: demo install install-dev test lint benchmark
+
+demo: install
+	$(BIN)/bot demo --save call.wav
+
+install: .venv/.installed
+
+install-dev: .venv/.installed-dev
+
+test: install-dev
+	$(BIN)/pytest
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# RECORDINGS is a CSV with the columns path and intent.
+benchmark: install-dev
+	$(BIN)/python benchmarks/throughput.py $(RECORDINGS)
+
+.venv/.created:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Intentline needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade pip
+# Plain torch brings gigabytes of CUDA on Linux. Take a CPU build from local wheels or from PyTorch, if either has one.
+ifeq ($(HAS_GPU)$(shell uname),0Linux)
+	$(BIN)/pip install --quiet --no-deps --no-index $(TORCH) 2>/dev/null \
+		|| $(BIN)/pip install --no-deps --retries 1 --index-url https://download.pytorch.org/whl/cpu $(TORCH) \
+		|| echo "No CPU build of torch could be had, so the usual one will be installed."
+endif
+	touch $@
+
+.venv/.installed: pyproject.toml .venv/.created
+	$(BIN)/pip install --editable ".$(if $(EXTRAS),[$(EXTRAS)])"
+# Smart Turn's makers ship it inside their wheel, which is unpacked but not installed. The bot works without it.
+	-$(BIN)/pip download --quiet --no-deps --only-binary :all: --dest .venv/wheels pipecat-ai==1.15.0 \
+		&& $(BIN)/python -m bot.cache.turn_model .venv/wheels/pipecat_ai-1.15.0-*.whl
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

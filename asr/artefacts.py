@@ -1,0 +1,62 @@
+"""Text that Whisper writes although nobody said it: loops, and phrases learnt from subtitles."""
+
+import re
+
+from asr.hypotheses import bare
+
+# A word with its punctuation, or one character of a script written without spaces.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"(?:[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)*)\W*")
+_STUTTER = re.compile(r"([^\W\d]{1,4}?)\1{5,}")
+
+# Nobody says these to a telephone line, so they go however sure Whisper is.
+_CREDITS = re.compile(
+    "|".join(
+        bare(phrase)
+        for phrase in (
+            "amara.org", "thanks for watching", "thank you for watching", "subscribe to my channel",
+            "like and subscribe", "see you in the next video", "subtitles by", "untertitel im auftrag",
+            "untertitelung des", "fürs zuschauen", "sous-titres réalisés", "sous-titrage",
+            "d'avoir regardé cette vidéo", "subtítulos por", "subtítulos realizados", "gracias por ver el video",
+            "sottotitoli creati", "sottotitoli a cura", "legendas pela comunidade", "ondertiteld door",
+            "ondertiteling door", "bedankt voor het kijken", "napisy stworzone", "dzięki za oglądanie",
+            "titulky vytvořil", "продолжение следует", "спасибо за просмотр", "редактор субтитров",
+            "субтитры сделал", "субтитры создавал", "시청해주셔서", "구독과 좋아요", "谢谢观看", "謝謝觀看", "感谢观看",
+            "请不吝点赞", "字幕由", "字幕志愿者",
+        )
+    )
+)  # fmt: skip
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_SOUND_NOTE = re.compile(r"\[.*?\]|\(.*?\)|\*.*?\*|[♪♫]")
+
+
+def without_inventions(text: str) -> str:
+    sentences = _SENTENCE_END.split(_SOUND_NOTE.sub("", text))
+    return " ".join(sentence for sentence in sentences if not _CREDITS.search(bare(sentence))).strip()
+
+
+def without_loops(text: str, cut_short: bool = False) -> str:
+    """Keep one copy of whatever repeats itself.
+
+    People repeat a word, and numbers repeat digits, so a word must come three times, and digits count as a loop
+    only if they ran on until decoding was `cut_short`.
+    """
+    text = _STUTTER.sub(r"\1", text).strip()
+    found = list(_WORD.finditer(text))
+    words, keys = [match.group() for match in found], [bare(match.group()) for match in found]
+    lead = text[: found[0].start()] if found else text
+    start = 0
+    while start < len(keys):
+        for size in range(1, (len(keys) - start) // 2 + 1):
+            end = start + size
+            while end < len(keys) and keys[end] == keys[end - size]:
+                end += 1
+            copies = (end - start) // size
+            ran_out = cut_short and end >= len(keys) - 1
+            numeric = all(key.isdigit() for key in keys[start : start + size])
+            if copies >= (2 if size >= 3 else 3) and (ran_out or not numeric):
+                repeats = slice(start + size, len(keys) if ran_out else start + copies * size)
+                del words[repeats], keys[repeats]
+                break
+        start += 1
+    return (lead + "".join(words)).rstrip(" ,，、-")

@@ -1,0 +1,49 @@
+"""Telling the bot's own voice, returned by the line or a loudspeaker, from the caller's."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from telephony.audio import LINE_RATE, Audio, Samples
+
+_LONGEST_DELAY = 750 * LINE_RATE // 1000
+# Over less than a syllable, any two voices of the same pitch look alike.
+_CONTEXT = 256 * LINE_RATE // 1000
+_FFT_SIZE = 8192
+# A short filter around the delay absorbs the colouring of the line.
+_TAPS = 24
+_EXPLAINED_SHARE = 0.6
+
+
+class EchoDetector:
+    """Keeps what one call played in step with what it heard."""
+
+    def __init__(self) -> None:
+        self._heard = np.zeros(_CONTEXT, np.float32)
+        self._played = np.zeros(_CONTEXT + _LONGEST_DELAY, np.float32)
+        self._queued = np.zeros(0, np.float32)
+
+    def play(self, audio: Audio) -> None:
+        self._queued = np.concatenate([self._queued, audio.samples])
+
+    def clear(self) -> None:
+        self._queued = self._queued[:0]
+
+    def hear(self, samples: Samples) -> None:
+        playing, self._queued = self._queued[: len(samples)], self._queued[len(samples) :]
+        silence = np.zeros(len(samples) - len(playing), np.float32)
+        self._played = np.concatenate([self._played[len(samples) :], playing, silence])
+        self._heard = np.concatenate([self._heard[len(samples) :], samples])
+
+    def is_echo(self) -> bool:
+        """Whether most of the latest audio is a delayed, filtered copy of what was played."""
+        if not self._played.any():
+            return False
+        heard, played = self._heard.astype(np.float64), self._played.astype(np.float64)
+        spectrum = np.fft.rfft(played, _FFT_SIZE) * np.fft.rfft(heard, _FFT_SIZE).conj()
+        overlap = np.fft.irfft(spectrum)[: _LONGEST_DELAY + 1]
+        running = np.concatenate([[0], np.cumsum(played**2)])
+        start = int(np.argmax(overlap**2 / (running[_CONTEXT:] - running[:-_CONTEXT] + 1e-6)))
+        copies = sliding_window_view(np.pad(played, _TAPS // 2), _CONTEXT)[start : start + _TAPS].copy()
+        matches = copies @ heard
+        taps = np.linalg.solve(copies @ copies.T + 1e-6 * np.eye(_TAPS), matches)
+        return bool(taps @ matches > _EXPLAINED_SHARE * (heard @ heard))

@@ -1,0 +1,30 @@
+"""What every recogniser takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from asr.hypotheses import NBest
+from asr.language import LanguageChoice
+from telephony.audio import Audio
+
+MODEL_RATE = 16000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of speech, with a little silence at each end."""
+
+    audio: Audio
+    language: LanguageChoice
+
+
+@dataclass(frozen=True)
+class Recognition:
+    hypotheses: NBest
+    language: LanguageChoice
+
+
+class Recogniser(Protocol):
+    def recognise(self, pieces: Sequence[Piece], beam: int) -> list[Recognition]:
+        """Give each piece the result that it would get alone."""

@@ -1,0 +1,94 @@
+"""Whisper under CTranslate2, giving true n-best lists."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from tokenizers import Tokenizer
+
+from asr.artefacts import without_inventions, without_loops
+from asr.errors import RecognitionError
+from asr.hypotheses import NBest, from_scores
+from asr.language import LanguageChoice, whisper_code
+from asr.recogniser import MODEL_RATE, Piece, Recognition
+from asr.windows import Shape, shape_for
+from telephony.audio import Audio, Samples
+
+_NO_SPEECH = 0.6
+_UNSURE_LOG_PROBABILITY = -0.8
+
+
+class Whisper:
+    """Safe to call from `lanes` threads at once, which share one copy of the weights."""
+
+    def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", lanes: int = 1) -> None:
+        self._model = ctranslate2.models.Whisper(
+            str(folder), device, compute_type=compute_type, inter_threads=lanes, intra_threads=1
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._mel = FeatureExtractor(feature_size=self._model.n_mels)
+
+    def knows(self, language: str) -> bool:
+        code = whisper_code(language)
+        return self._tokenizer.token_to_id(f"<|{code}|>") is not None if self._model.is_multilingual else code == "en"
+
+    def recognise(self, pieces: Sequence[Piece], beam: int) -> list[Recognition]:
+        batches = defaultdict(list)
+        for index, piece in enumerate(pieces):
+            batches[shape_for(piece.audio.duration_ms)].append(index)
+        results: dict[int, Recognition] = {}
+        for shape, indices in batches.items():
+            results.update(zip(indices, self._batch([pieces[i] for i in indices], shape, beam), strict=True))
+        return [results[index] for index in range(len(pieces))]
+
+    def _batch(self, pieces: Sequence[Piece], shape: Shape, beam: int) -> list[Recognition]:
+        features = np.stack([self._features(piece.audio, shape) for piece in pieces])
+        encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
+        languages = self._languages(pieces, encoded)
+        outputs = self._model.generate(
+            encoded,
+            [self._prompt(language.current) for language in languages],
+            beam_size=beam,
+            num_hypotheses=beam,
+            max_length=2 * shape.most_tokens,  # CTranslate2 stops at half of this.
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        nbests = [self._nbest(output, shape) for output in outputs]
+        return [
+            Recognition(nbest, language if nbest else piece.language)
+            for nbest, language, piece in zip(nbests, languages, pieces, strict=True)
+        ]
+
+    def _features(self, audio: Audio, shape: Shape) -> Samples:
+        window = Audio.silence(shape.window_ms, MODEL_RATE).samples
+        samples = audio.resampled(MODEL_RATE).samples[: len(window)]
+        window[: len(samples)] = samples
+        return np.ascontiguousarray(self._mel(window, padding=0), np.float32)
+
+    def _languages(self, pieces: Sequence[Piece], encoded: ctranslate2.StorageView) -> list[LanguageChoice]:
+        undecided = [piece.language.is_open(piece.audio.duration_ms) for piece in pieces]
+        if not any(undecided):
+            return [piece.language for piece in pieces]
+        return [
+            piece.language.given({token[2:-2]: p for token, p in detected}) if is_open else piece.language
+            for piece, is_open, detected in zip(pieces, undecided, self._model.detect_language(encoded), strict=True)
+        ]
+
+    def _prompt(self, language: str) -> list[str]:
+        if not self.knows(language):
+            raise RecognitionError(f"This Whisper model does not know the language {language}.")
+        task = [f"<|{whisper_code(language)}|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        return ["<|startoftranscript|>", *task, "<|notimestamps|>"]
+
+    def _nbest(self, output: ctranslate2.models.WhisperGenerationResult, shape: Shape) -> NBest:
+        if output.no_speech_prob > _NO_SPEECH and output.scores[0] < _UNSURE_LOG_PROBABILITY:
+            return ()
+        scored = []
+        for tokens, mean_score in zip(output.sequences_ids, output.scores, strict=True):
+            text = without_inventions(self._tokenizer.decode(tokens).replace("\ufffd", ""))
+            scored.append((without_loops(text, cut_short=len(tokens) >= shape.most_tokens), mean_score * len(tokens)))
+        return from_scores(scored)

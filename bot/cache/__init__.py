@@ -1,0 +1,1 @@
+"""The user's cache of downloaded and converted models."""

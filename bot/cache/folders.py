@@ -1,0 +1,49 @@
+"""Folders in the cache, each of which is either whole or absent."""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+
+from bot.terminal import note
+
+# Part of every path, so that a later layout can sit beside this one.
+_LAYOUT = "v1"
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("INTENTLINE_CACHE") or platformdirs.user_cache_dir("intentline")) / _LAYOUT
+
+
+def cache_name(name: str, *details: object) -> str:
+    """A file name that is readable, safe, and different for different details."""
+    digest = hashlib.sha256(repr((name, *details)).encode()).hexdigest()[:16]
+    return re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII).strip("-.")[-60:] + "-" + digest
+
+
+def built_once(target: Path, build: Callable[[Path], object]) -> Path:
+    """Unless `target` exists, have `build` fill a scratch folder, and rename that. Safe against other processes."""
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(target.with_name(target.name + ".lock"))
+    try:
+        lock.acquire(blocking=False)
+    except TimeoutError:
+        note(f"Waiting for another process to prepare {target}")
+        lock.acquire()
+    try:
+        if not target.exists():
+            scratch = target.with_name(target.name + ".partial")
+            shutil.rmtree(scratch, ignore_errors=True)
+            scratch.mkdir()
+            build(scratch)
+            scratch.rename(target)
+    finally:
+        lock.release()
+    return target

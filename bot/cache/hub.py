@@ -1,0 +1,36 @@
+"""Downloads from the Hugging Face hub. Nothing here is called when the cache is warm."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bot.errors import DownloadError
+
+
+def download_model(name: str) -> Path:
+    """Fetch one copy of the weights, though a repository often holds four."""
+    from huggingface_hub import model_info, snapshot_download
+
+    with _explained(name):
+        files = {sibling.rfilename for sibling in model_info(name).siblings or ()}
+        weights = "*.safetensors" if any(file.endswith(".safetensors") for file in files) else "*model*.bin"
+        wanted = ["*.json", "*.txt", "*.model", weights]
+        return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns=["onnx/*", "openvino/*"]))
+
+
+def download_file(repository: str, name: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    with _explained(f"{Path(name).name} of {repository}"):
+        return Path(hf_hub_download(repository, name))
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.
+        raise DownloadError(
+            f"Could not download {what} from huggingface.co ({type(error).__name__}). "
+            "Check the name and the network, or give a local copy in bot.yaml."
+        ) from error

@@ -1,0 +1,90 @@
+"""Local folders for the models that bot.yaml names, fetched and converted once."""
+
+import shutil
+import zipfile
+from pathlib import Path
+from urllib.parse import quote
+from urllib.request import urlopen
+
+import rich.progress
+
+from bot.cache.folders import built_once, cache_name, cache_root
+from bot.cache.hub import download_model
+from bot.child import run_in_child
+from bot.errors import BotError, ConfigError, DownloadError
+from bot.terminal import note, stderr
+
+VOSK_MODELS_URL = "https://alphacephei.com/vosk/models/"
+
+
+def whisper_folder(name: str, bot_folder: Path, quantization: str) -> Path:
+    local = _local_folder(name, bot_folder)
+    if local and _is_converted_whisper(local):
+        return local
+    return _converted("whisper", name, local, quantization)
+
+
+def encoder_folder(name: str, bot_folder: Path, quantization: str) -> Path:
+    return _converted("encoder", name, _local_folder(name, bot_folder), quantization)
+
+
+def vosk_folder(name: str, bot_folder: Path) -> Path:
+    if local := _local_folder(name, bot_folder):
+        return local
+    return built_once(cache_root() / "models" / cache_name(name), lambda target: _fetch_vosk(name, target)) / name
+
+
+def _local_folder(name: str, bot_folder: Path) -> Path | None:
+    folder = bot_folder / Path(name).expanduser()
+    if folder.is_dir():
+        return folder.resolve()
+    if name.startswith((".", "/", "~")):
+        raise ConfigError(f"There is no model folder at {folder}. Correct its path in bot.yaml.")
+    return None
+
+
+def _is_converted_whisper(folder: Path) -> bool:
+    return (folder / "model.bin").exists() and (folder / "tokenizer.json").exists()
+
+
+def _converted(kind: str, name: str, local: Path | None, quantization: str) -> Path:
+    def build(target: Path) -> None:
+        if not local:
+            note(f"Downloading {name}")
+        source = local or download_model(name)
+        if kind == "whisper" and _is_converted_whisper(source):
+            shutil.copytree(source, target, dirs_exist_ok=True)
+            return
+        note(f"Converting {name}, which is done only once")
+        run_in_child(_convert, kind, source, target, quantization)
+
+    changed = sorted((str(file), file.stat().st_mtime_ns) for file in local.iterdir()) if local else None
+    return built_once(cache_root() / "models" / cache_name(name, kind, quantization, changed), build)
+
+
+def _convert(kind: str, source: Path, target: Path, quantization: str) -> None:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    from asr.conversion import convert_whisper
+    from nlu.conversion import convert_encoder
+
+    try:
+        (convert_whisper if kind == "whisper" else convert_encoder)(source, target, quantization)
+    except (ValueError, OSError) as error:
+        raise BotError(f"Could not convert the {kind} model in {source}: {error}") from error
+
+
+def _fetch_vosk(name: str, target: Path) -> None:
+    archive = target / "model.zip"
+    try:
+        with urlopen(f"{VOSK_MODELS_URL}{quote(name)}.zip", timeout=60) as response, archive.open("wb") as file:
+            size = int(response.headers.get("Content-Length", 0))
+            with rich.progress.wrap_file(response, size, description="Downloading", console=stderr) as download:
+                shutil.copyfileobj(download, file)
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(target)
+    except (OSError, zipfile.BadZipFile) as error:
+        raise DownloadError(f"Could not download {name} ({error}). Check its name, or give its folder.") from error
+    archive.unlink()

@@ -1,0 +1,1 @@
+"""One call: hearing the caller, taking turns, and playing prompts."""

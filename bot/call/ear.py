@@ -1,0 +1,33 @@
+"""The caller's audio: judged window by window, and kept for as long as a turn may need it."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from asr.echo import EchoDetector
+from asr.vad import WINDOW_MS, VoiceDetector
+from bot.call.messages import Sound, Span
+from telephony.audio import LINE_RATE, Audio, Samples
+
+
+class Ear:
+    def __init__(self, keep_ms: int) -> None:
+        self.echo = EchoDetector()
+        self.position_ms = 0
+        self._detector = VoiceDetector()
+        self._tape: deque[Samples] = deque(maxlen=keep_ms // WINDOW_MS)
+
+    def hear(self, audio: Audio) -> Iterator[Sound]:
+        """`position_ms` is the end of each window as it is yielded."""
+        for window in self._detector.feed(audio):
+            self._tape.append(window.samples)
+            self.position_ms += WINDOW_MS
+            self.echo.hear(window.samples)
+            yield Sound(window.voiced and not self.echo.is_echo(), float(window.samples @ window.samples))
+
+    def audio(self, span: Span) -> Audio:
+        ago = ((self.position_ms - at_ms) // WINDOW_MS for at_ms in (span.end_ms, span.start_ms))
+        windows = list(islice(reversed(self._tape), *ago))
+        return Audio(np.concatenate([np.zeros(0, np.float32), *reversed(windows)]), LINE_RATE)

@@ -1,0 +1,62 @@
+"""How long a pause must last before the bot takes its turn."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from bot.call.messages import Pace
+from bot.dialogue.words import Words
+from bot.inference.jobs import Heard
+from telephony.line import Expect
+
+_ANSWER_MS = 450
+_OPENER_MS = 1200
+_HESITATION_MS = 1700
+
+# Logistic regressions for "the caller has finished", with and without the turn model, and the wait at each
+# probability. Fitted on the pauses in MInDS-14's English training recordings by benchmarks/fit_endpointing.py.
+WITH_TURN_MODEL = (0.0, 0.25, 0.92, 1.44, -1.05, 3.76, -0.8, 0.26, -1.3, 0.27)
+WITHOUT_TURN_MODEL = (0.0, 0.25, 0.92, 1.44, -1.05, 3.76, -0.8, 0.26, -1.3)
+WAITS = {0.45: _HESITATION_MS, 0.62: 1300, 0.68: 680, 0.95: 560}
+
+
+def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pace: Pace) -> int:
+    spoken = words[heard.latest.language.current]
+    if not heard.hypotheses or spoken.is_filler(heard.hypotheses):
+        return _HESITATION_MS
+    if spoken.is_short_answer(heard.hypotheses):
+        # After an open question, "yes" is usually how a request begins.
+        return _OPENER_MS if expect is Expect.REQUEST and spoken.agrees(heard.hypotheses) else _ANSWER_MS
+    weights = WITHOUT_TURN_MODEL if heard.sounds_finished is None else WITH_TURN_MODEL
+    return wait_for(weights, cues(spoken, heard, pace))
+
+
+def wait_for(weights: Sequence[float], cues: Sequence[float]) -> int:
+    finished = 1 / (1 + math.exp(-sum(weight * cue for weight, cue in zip(weights, cues, strict=False))))
+    return round(np.interp(finished, list(WAITS), list(WAITS.values())))
+
+
+def cues(words: Words, heard: Heard, pace: Pace) -> list[float]:
+    def share(holds: Callable[[str], object]) -> float:
+        return sum(hypothesis.weight for hypothesis in heard.hypotheses if holds(hypothesis.text))
+
+    return [
+        1,
+        _log_odds(heard.prediction.confidence if heard.prediction else 0),
+        share(re.compile(r"(?<!\.)[.!。！]$").search),
+        share(re.compile(r"[?？؟]$").search),
+        share(re.compile(r"(\.\.|…)$").search),
+        share(words.signs_off),
+        # A caller who says hello first tends to go on to explain.
+        share(words.opens_with_filler),
+        math.log(max(pace.voiced_ms, 100) / 1000),
+        min(pace.longest_pause_ms, 1500) / 1000,
+        _log_odds(0.5 if heard.sounds_finished is None else heard.sounds_finished),
+    ]
+
+
+def _log_odds(probability: float) -> float:
+    bounded = min(max(probability, 0.01), 0.99)
+    return math.log(bounded / (1 - bounded))

@@ -1,0 +1,166 @@
+"""The `Line` of a real call, which joins a carrier's events to turn-taking and inference."""
+
+import asyncio
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from asr.language import LanguageChoice
+from bot.call.ear import Ear
+from bot.call.messages import (
+    AudioEnded,
+    Cancel,
+    Failed,
+    Finished,
+    Hurry,
+    Input,
+    Output,
+    Pace,
+    Partial,
+    Prompted,
+    Recognise,
+    Recognised,
+    Tick,
+)
+from bot.call.recognition import Inference, Recognitions
+from bot.call.turns import ON_A_CALL, RECOGNITION_MS, Patience, TurnTaking
+from bot.call.utterance import FOR_WHISPER, INCREMENTAL
+from bot.inference.jobs import Heard
+from telephony import mulaw
+from telephony.events import Clear, Command, Ending, Frame, HangUp, Key, Mark, Play, Transfer
+from telephony.line import Answer, Expect, Prompt
+
+
+@dataclass(frozen=True)
+class Spoke:
+    prompts: tuple[Prompt, ...]
+
+
+CallEvent = Spoke | Partial | Finished
+
+
+@dataclass(frozen=True)
+class CallSetup:
+    inference: Inference
+    # How long a pause ends a turn, given what was expected and what has been heard.
+    wait_ms: Callable[[Expect | None, Heard, Pace], int] = lambda expect, heard, pace: 0
+    clips: Mapping[Prompt, bytes] = field(default_factory=dict)
+    patience: Patience = ON_A_CALL
+
+
+def prompts_of_mark(mark: str) -> list[str]:
+    """A mark names the prompts before it, which lets a simulated carrier tell what was said."""
+    return mark.partition(":")[2].split(",")
+
+
+class CallLine:
+    """Passive: whoever owns the carrier's end calls `receive` with its events, and `tick` as time passes."""
+
+    def __init__(
+        self,
+        setup: CallSetup,
+        language: LanguageChoice,
+        send: Callable[[Command], None],
+        clock_ms: Callable[[], int],
+        observe: Callable[[CallEvent], None] = lambda event: None,
+    ) -> None:
+        self.ending: Ending | None = None
+        self._setup, self._language = setup, language
+        self._send, self._clock_ms, self._observe = send, clock_ms, observe
+        self._ear = Ear(keep_ms=setup.patience.longest_turn_ms + RECOGNITION_MS)
+        self._turns = TurnTaking(setup.patience, clock_ms())
+        live = not setup.patience.hear_out
+        self._recognitions = Recognitions(setup.inference, self._ear, live, self._recognised, self._handle)
+        self._marks = itertools.count(1)
+        self._expect: Expect | None = None
+        self._answer: asyncio.Future[Finished] | None = None
+
+    @property
+    def language(self) -> str:
+        return self._language.current
+
+    @property
+    def recognising(self) -> bool:
+        return self._recognitions.outstanding
+
+    def choose_language(self, language: str) -> None:
+        self._language = LanguageChoice(language)
+
+    async def say(self, *prompts: Prompt) -> bool:
+        return (await self._turn(prompts, None)).answer.prompt_heard
+
+    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST) -> Answer[Heard]:
+        finished = await self._turn(prompts, expect)
+        if finished.stopped_by_noise:
+            finished = await self._turn(prompts, expect, sound_interrupts=False)
+        speech = finished.answer.speech
+        if speech and self._language.candidates:
+            self._language = speech.latest.language
+        self._observe(finished)
+        return finished.answer
+
+    async def transfer(self, number: str) -> None:
+        self.ending = self.ending or Transfer(number)
+
+    async def hang_up(self) -> None:
+        self.ending = self.ending or HangUp()
+
+    def receive(self, event: Frame | Key | Mark | AudioEnded) -> None:
+        if isinstance(event, Frame):
+            for sound in self._ear.hear(event.audio):
+                self._handle(sound)
+        else:
+            self._handle(event)
+
+    def tick(self) -> None:
+        deadline_ms = self._turns.deadline_ms
+        if deadline_ms is not None and self._clock_ms() >= deadline_ms:
+            self._handle(Tick())
+
+    def close(self) -> None:
+        self._recognitions.close()
+
+    async def _turn(
+        self, prompts: tuple[Prompt, ...], expect: Expect | None, sound_interrupts: bool = True
+    ) -> Finished:
+        if self.ending:
+            raise RuntimeError("The dialogue spoke after it had ended the call.")
+        audio = b"".join(self._setup.clips[prompt] for prompt in prompts)
+        mark = f"{next(self._marks)}:" + ",".join(prompt.name for prompt in prompts)
+        self._send(Play(audio))
+        self._send(Mark(mark))
+        self._observe(Spoke(prompts))
+        self._ear.echo.play(mulaw.decode(audio))
+        self._expect, self._answer = expect, asyncio.Future()
+        self._turns.cutting = INCREMENTAL if self._recognitions.decoder(self.language) else FOR_WHISPER
+        self._handle(Prompted(mark, len(audio) // mulaw.BYTES_PER_MS, expect, sound_interrupts))
+        return await self._answer
+
+    def _recognised(self, request: Recognise, heard: Heard) -> None:
+        wait_ms = self._setup.wait_ms(self._expect, heard, request.pace)
+        self._handle(Recognised(request.turn, request.revision, heard, wait_ms))
+
+    def _handle(self, event: Input) -> None:
+        outputs = self._turns.handle(event, self._clock_ms())
+        if decoder := self._recognitions.decoder(self.language):
+            decoder.follow(self._turns.utterance.open_from_ms if self._turns.utterance else None)
+        for output in outputs:
+            self._carry_out(output)
+
+    def _carry_out(self, output: Output) -> None:
+        match output:
+            case Recognise(earlier=earlier):
+                self._recognitions.start(output, earlier.latest.language if earlier else self._language)
+            case Hurry(urgency):
+                self._recognitions.hurry(urgency)
+            case Cancel():
+                self._recognitions.cancel()
+            case Clear():
+                self._send(output)
+                self._ear.echo.clear()
+            case Partial():
+                self._observe(output)
+            case Finished() if self._answer and not self._answer.done():
+                self._answer.set_result(output)
+            case Failed(error) if self._answer and not self._answer.done():
+                self._answer.set_exception(error)

@@ -1,0 +1,123 @@
+"""What goes into turn-taking, and what comes out.
+
+There are two kinds of time. `start_ms` and `end_ms` are positions in the caller's audio, by which pauses are
+measured, so that late or bunched frames change nothing. `now_ms` is the driver's clock, by which deadlines fall.
+"""
+
+from dataclasses import dataclass
+
+from bot.inference.jobs import Heard, Urgency
+from telephony.events import Clear, Key, Mark
+from telephony.line import Answer, Expect
+
+
+@dataclass(frozen=True)
+class Prompted:
+    """A prompt has been sent, followed by `mark`."""
+
+    mark: str
+    duration_ms: int
+    # None if the caller is not to be listened to.
+    expect: Expect | None
+    # Whether a sound stops the prompt at once, or only once it has turned out to be words.
+    sound_interrupts: bool = True
+
+
+@dataclass(frozen=True)
+class Sound:
+    """The next window of the caller's audio."""
+
+    voiced: bool
+    level: float = 0
+
+
+@dataclass(frozen=True)
+class AudioEnded:
+    """A recording has run out."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Time has passed."""
+
+
+@dataclass(frozen=True)
+class Recognised:
+    turn: int
+    revision: int
+    heard: Heard
+    # How long a pause after these words ends the turn.
+    wait_ms: int
+
+
+@dataclass(frozen=True)
+class RecognitionFailed:
+    turn: int
+    revision: int
+    error: Exception
+
+
+@dataclass(frozen=True)
+class Span:
+    start_ms: int
+    end_ms: int
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How a turn has been spoken so far."""
+
+    start_ms: int = 0
+    voiced_ms: int = 0
+    longest_pause_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Recognise:
+    """Only one is outstanding at a time."""
+
+    turn: int
+    revision: int
+    span: Span
+    earlier: Heard | None
+    urgency: Urgency
+    # Whether the turn could end with this piece, which then needs a prediction.
+    may_be_last: bool
+    pace: Pace
+
+
+@dataclass(frozen=True)
+class Hurry:
+    urgency: Urgency
+
+
+@dataclass(frozen=True)
+class Cancel:
+    """The outstanding recognition is no longer wanted."""
+
+
+@dataclass(frozen=True)
+class Partial:
+    """What the caller has said so far in a turn that may not be over."""
+
+    turn: int
+    heard: Heard
+
+
+@dataclass(frozen=True)
+class Finished:
+    turn: int
+    answer: Answer[Heard]
+    # How long the caller had been silent.
+    pause_ms: int = 0
+    # A sound cut the prompt short, and turned out not to be words.
+    stopped_by_noise: bool = False
+
+
+@dataclass(frozen=True)
+class Failed:
+    error: Exception
+
+
+Input = Prompted | Sound | Key | Mark | AudioEnded | Tick | Recognised | RecognitionFailed
+Output = Recognise | Hurry | Cancel | Clear | Partial | Finished | Failed

@@ -1,0 +1,72 @@
+"""Recordings through the call path, in audio time, which stands still while inference runs."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Iterable
+
+from asr.language import LanguageChoice
+from asr.vad import WINDOW_MS
+from bot.call.line import CallLine, CallSetup
+from bot.call.messages import AudioEnded
+from bot.call.recognition import Inference
+from bot.call.turns import HEAR_OUT
+from bot.errors import EXPLAINED
+from bot.inference.jobs import Heard
+from nlu.data import Recording
+from telephony import mulaw
+from telephony.audio import Audio
+from telephony.events import Frame
+from telephony.files import read_audio
+
+_FRAME_BYTES = 32 * WINDOW_MS * mulaw.BYTES_PER_MS
+# Lets voice activity catch up with a word that ends where the recording does.
+_TRAILING_SILENCE = mulaw.SILENCE * 8 * WINDOW_MS * mulaw.BYTES_PER_MS
+
+
+async def replay_audio(inference: Inference, audio: Audio, language: LanguageChoice) -> Heard | None:
+    """Hear a whole recording as one request. None if nothing was said."""
+    payload, offset = mulaw.encode(audio) + _TRAILING_SILENCE, 0
+    setup = CallSetup(inference, patience=HEAR_OUT)
+    line = CallLine(setup, language, send=lambda command: None, clock_ms=lambda: offset // mulaw.BYTES_PER_MS)
+    asking = asyncio.create_task(line.ask())
+    try:
+        for offset in range(0, len(payload), _FRAME_BYTES):
+            await asyncio.sleep(0)
+            line.receive(Frame(mulaw.decode(payload[offset : offset + _FRAME_BYTES])))
+        line.receive(AudioEnded())
+        return (await asking).speech
+    finally:
+        asking.cancel()
+        line.close()
+
+
+async def replay_recordings(
+    inference: Inference,
+    recordings: Iterable[Recording],
+    default_language: LanguageChoice,
+    channel: int | None = None,
+) -> AsyncIterator[tuple[Recording, Heard | Exception | None]]:
+    """Yield results in order, with enough recordings in flight to fill the worker's batches."""
+    at_once = inference.scheduler.full_load
+    turns = asyncio.Semaphore(at_once)
+
+    async def replay(recording: Recording) -> tuple[Recording, Heard | Exception | None]:
+        async with turns:
+            try:
+                audio = await asyncio.to_thread(read_audio, recording.path, channel)
+                language = LanguageChoice(recording.language) if recording.language else default_language
+                return recording, await replay_audio(inference, audio, language)
+            except EXPLAINED as error:
+                return recording, error
+
+    ahead: deque[asyncio.Task[tuple[Recording, Heard | Exception | None]]] = deque()
+    try:
+        for recording in recordings:
+            ahead.append(asyncio.create_task(replay(recording)))
+            if len(ahead) >= 4 * at_once:
+                yield await ahead.popleft()
+        while ahead:
+            yield await ahead.popleft()
+    finally:
+        for task in ahead:
+            task.cancel()

@@ -1,0 +1,222 @@
+"""Turn-taking: a state machine with no I/O and no clock.
+
+`Prompted` opens a question, and exactly one `Finished` or `Failed` closes it. While one is open:
+
+    waiting for        since                          deadline                 and then
+    the mark           the prompt was sent            its length + 3 s         go on, with the prompt unheard
+    speech or a key    the prompt ended               `no_input_ms`            finish with no answer
+    the next frame     the last one, in mid-turn      1 s                      the turn is over
+    the end of speech  the turn began                 `longest_turn_ms`        the turn is over
+    a recognition      the caller stopped             10 s                     fail
+    any frame          the last one                   20 s                     fail
+"""
+
+from dataclasses import dataclass
+
+from asr.vad import WINDOW_MS
+from bot.call.messages import (
+    AudioEnded,
+    Failed,
+    Finished,
+    Input,
+    Output,
+    Partial,
+    Prompted,
+    Recognised,
+    RecognitionFailed,
+    Sound,
+)
+from bot.call.utterance import FOR_WHISPER, LEAD_MS, Utterance
+from bot.errors import BotError, InferenceError
+from bot.inference.jobs import Heard
+from telephony.events import Clear, Key, Mark
+from telephony.line import Answer, Expect
+
+RECOGNITION_MS = 10_000
+_MARK_GRACE_MS = 3000
+_STALL_MS = 1000
+_LINE_DEAD_MS = 20_000
+# Longer than a click, and shorter than the shortest "yes".
+_ONSET_MS = 3 * WINDOW_MS
+_INTERRUPT_MS = 8 * WINDOW_MS
+# After this much silence the caller may be waiting, so recognition is no longer speculative.
+_WAITING_MS = 10 * WINDOW_MS
+# Speech that starts this soon after a request was taken as finished is the rest of that request.
+_RESUME_MS = 1200
+
+
+@dataclass(frozen=True)
+class Patience:
+    no_input_ms: int = 6000
+    longest_turn_ms: int = 120_000
+    # Ignore pauses, and recognise nothing until the audio ends.
+    hear_out: bool = False
+
+
+ON_A_CALL = Patience()
+HEAR_OUT = Patience(10**9, 10**9, hear_out=True)
+
+
+@dataclass
+class _Question:
+    prompt: Prompted
+    # The mark's deadline while the prompt plays, and then the deadline for an answer to begin.
+    deadline_ms: int
+    playing: bool = True
+    heard: bool = False
+    interrupted: bool = False
+    utterance: Utterance | None = None
+    # When the caller was last heard, and whether further sound is being ignored.
+    spoke_at_ms: int = 0
+    closed: bool = False
+
+
+class TurnTaking:
+    def __init__(self, patience: Patience, now_ms: int) -> None:
+        # The driver sets this to suit the recogniser of the call's language.
+        self.cutting = FOR_WHISPER
+        self._patience = patience
+        self._now_ms = self._frame_at_ms = now_ms
+        self._position_ms = 0
+        self._run_ms = 0
+        self._turn = 0
+        self._question: _Question | None = None
+        self._typed_ahead: Key | None = None
+        # The last request, and the position at which it was taken as finished.
+        self._resumable: tuple[Heard, int] | None = None
+
+    @property
+    def utterance(self) -> Utterance | None:
+        return self._question.utterance if self._question else None
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """When a `Tick` is next due. None only while no question is open."""
+        if not (question := self._question):
+            return None
+        deadlines = [self._frame_at_ms + _LINE_DEAD_MS]
+        if question.playing or not question.utterance:
+            deadlines.append(question.deadline_ms)
+        if question.utterance:
+            deadlines.append(question.spoke_at_ms + RECOGNITION_MS)
+            if not question.closed:
+                deadlines.append(self._frame_at_ms + _STALL_MS)
+        return min(deadlines)
+
+    def handle(self, event: Input, now_ms: int) -> list[Output]:
+        self._now_ms = now_ms
+        outputs = self._apply(event)
+        return outputs + self._advance(self._question) if self._question else outputs
+
+    def _apply(self, event: Input) -> list[Output]:
+        question, utterance = self._question, self.utterance
+        match event:
+            case Prompted():
+                self._turn += 1
+                self._question = _Question(event, self._now_ms + event.duration_ms + _MARK_GRACE_MS)
+                key, self._typed_ahead = self._typed_ahead, None
+                return self._apply(key) if key else []
+            case Sound():
+                return self._hear(event)
+            case Key() if question is None:
+                self._typed_ahead = event
+            case Key(digit) if question and question.prompt.expect:
+                return self._finish(question, key=digit)
+            # `Clear` returns marks too, but by then the prompt is no longer playing.
+            case Mark(name) if question and question.playing and name == question.prompt.mark:
+                question.heard = True
+                self._prompt_over(question)
+            case AudioEnded() if question:
+                if not utterance:
+                    return self._finish(question)
+                question.closed = True
+            case Recognised(turn, revision, heard) if utterance and utterance.awaits(turn, revision):
+                utterance.take(event)
+                return [Partial(turn, heard)] if heard.hypotheses else []
+            case RecognitionFailed(turn, revision, error) if utterance and utterance.awaits(turn, revision):
+                return self._fail(error)
+        return []
+
+    def _hear(self, sound: Sound) -> list[Output]:
+        self._frame_at_ms = self._now_ms
+        self._position_ms += WINDOW_MS
+        self._run_ms = self._run_ms + WINDOW_MS if sound.voiced else 0
+        question = self._question
+        if not question or question.closed or self._run_ms < _ONSET_MS:
+            return []
+        onset_ms = self._position_ms - min(self._run_ms, LEAD_MS)
+        question.utterance = question.utterance or self._begin(question, onset_ms)
+        if not (utterance := question.utterance):
+            return []
+        question.spoke_at_ms = self._now_ms
+        outputs = utterance.speak(max(onset_ms, utterance.speech_end_ms), self._position_ms, sound.level)
+        question.closed = self._position_ms - utterance.start_ms >= self._patience.longest_turn_ms
+        if question.playing and question.prompt.sound_interrupts and utterance.voiced_ms >= _INTERRUPT_MS:
+            question.interrupted = True
+            self._prompt_over(question)
+            outputs.append(Clear())
+        return outputs
+
+    def _begin(self, question: _Question, onset_ms: int) -> Utterance | None:
+        earlier, finished_ms = self._resumable or (None, 0)
+        if not question.playing or onset_ms - finished_ms > _RESUME_MS:
+            earlier = None
+        if question.prompt.expect is None or (question.prompt.expect is Expect.NOTHING and not earlier):
+            return None
+        return Utterance(self._turn, max(0, onset_ms - LEAD_MS), self.cutting, earlier)
+
+    def _prompt_over(self, question: _Question) -> None:
+        question.playing = False
+        listens = question.prompt.expect not in (None, Expect.NOTHING)
+        question.deadline_ms = self._now_ms + (self._patience.no_input_ms if listens else 0)
+
+    def _advance(self, question: _Question) -> list[Output]:
+        if self._now_ms >= self._frame_at_ms + _LINE_DEAD_MS:
+            return self._fail(BotError("The carrier stopped sending audio."))
+        if question.playing and self._now_ms >= question.deadline_ms:
+            self._prompt_over(question)
+        outputs = self._advance_speech(question, question.utterance) if question.utterance else []
+        silent = self._question is question and not question.utterance and not question.playing
+        if silent and (question.interrupted or self._now_ms >= question.deadline_ms):
+            outputs += self._finish(question)
+        return outputs
+
+    def _advance_speech(self, question: _Question, utterance: Utterance) -> list[Output]:
+        question.closed |= self._now_ms >= self._frame_at_ms + _STALL_MS
+        # A sound too young to count as speech holds the turn open, since it may yet become some.
+        pause_ms = self._position_ms - self._run_ms - utterance.speech_end_ms
+        if question.closed or not self._run_ms:
+            utterance.rest(self._position_ms, for_good=question.closed)
+        if self._patience.hear_out and not question.closed:
+            return []
+
+        result = utterance.result
+        over = result is not None and (question.closed or (not self._run_ms and pause_ms >= result.wait_ms))
+        endless_noise = not question.playing and self._now_ms >= question.deadline_ms and not result
+        if utterance.only_noise and (over or (endless_noise and utterance.voiced_ms >= self._patience.no_input_ms)):
+            question.utterance, question.closed = None, False
+            return utterance.abandon() + (self._finish(question) if self._patience.hear_out else [])
+        if result and over:
+            return self._finish(question, speech=result.heard, pause_ms=max(0, pause_ms))
+        if not result and not self._patience.hear_out and self._now_ms >= question.spoke_at_ms + RECOGNITION_MS:
+            return self._fail(InferenceError(f"No recognition came within {RECOGNITION_MS // 1000} s."))
+        return utterance.request(waited_for=question.closed or pause_ms >= _WAITING_MS)
+
+    def _finish(
+        self, question: _Question, speech: Heard | None = None, key: str | None = None, pause_ms: int = 0
+    ) -> list[Output]:
+        utterance = question.utterance
+        outputs = utterance.abandon() if utterance else []
+        if question.playing:
+            outputs.append(Clear())
+        continues = bool(speech and utterance and utterance.earlier)
+        is_request = continues or question.prompt.expect is Expect.REQUEST
+        self._resumable = (speech, self._position_ms) if speech and is_request and not question.closed else None
+        self._question = None
+        answer = Answer(speech, key, question.heard, continues)
+        return [*outputs, Finished(self._turn, answer, pause_ms, question.interrupted and not speech and not key)]
+
+    def _fail(self, error: Exception) -> list[Output]:
+        outputs = self.utterance.abandon() if self.utterance else []
+        self._question = None
+        return [*outputs, Failed(error)]

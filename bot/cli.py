@@ -1,0 +1,56 @@
+"""The `bot` command. Each command imports what it needs only when it runs, so that help is instant."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from bot import __version__
+from bot.commands import classify, demo, dial, init, replay, serve, train
+from bot.errors import EXPLAINED
+from bot.terminal import complain
+
+app = typer.Typer(
+    help="Intentline: a telephone line that understands what callers want, in their own language.",
+    epilog="Example: bot demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command, example in (
+    (init.init, "bot init mybank --languages en-GB,de-DE --agent +442079460000"),
+    (train.train, "bot train requests.csv --bot mybank"),
+    (classify.classify, 'bot classify "I have lost my card"'),
+    (replay.replay, "bot replay call.wav recordings/ --language en-GB"),
+    (serve.serve, "bot serve --port 8080 --public-url https://bot.example.com"),
+    (dial.dial, "bot dial http://127.0.0.1:8080 call.wav key:0 --save heard.wav"),
+    (demo.demo, 'bot demo "How much can I take out of a cash machine?"'),
+):
+    app.command(epilog=f"Example: {example}")(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Intentline {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    # NumPy's matrices here are small, and its idle threads would spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def main() -> None:
+    try:
+        app(prog_name="bot")
+    except EXPLAINED as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

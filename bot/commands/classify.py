@@ -1,0 +1,60 @@
+"""bot classify"""
+
+import sys
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from bot.commands.options import AsJson, BotFolder, Language
+from bot.commands.output import prediction_fields, print_json, printable, stdout, verdict
+from bot.errors import BotError
+from bot.terminal import note
+
+_LONGEST_TEXT = 20_000
+
+
+def classify(
+    texts: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEXT]...", help="With none, lines are read from standard input.")
+    ] = None,
+    language: Language = None,
+    folder: BotFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give the intent of written requests, in any language."""
+    from bot.cache.models import encoder_folder
+    from bot.config.folder import open_bot
+    from bot.training import trained_model
+    from nlu.encoder import Encoder
+    from nlu.model import IntentModel
+
+    requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
+    bot = open_bot(folder)
+    current = trained_model(bot)
+    model = IntentModel.load(current.folder)
+    encoder = Encoder(encoder_folder(current.card.encoder, bot.folder, "int8"))
+    for text in requests:
+        prediction = model.predict([[(text, 1)]], encoder.encode, current.thresholds)[0] if text.strip() else None
+        if as_json:
+            print_json({"text": text, **prediction_fields(prediction), "language": language})
+        else:
+            stdout.print(verdict(prediction), f" {printable(text)}")
+
+
+def _lines() -> Iterator[str]:
+    if sys.stdin.isatty():
+        note("Type one request a line, and Ctrl-D to finish.")
+    with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="surrogateescape", closefd=False) as lines:
+        while line := lines.readline(_LONGEST_TEXT + 1):
+            yield line.removesuffix("\n")
+
+
+def _checked(text: str) -> str:
+    if len(text) > _LONGEST_TEXT:
+        raise BotError(f"A request is longer than {_LONGEST_TEXT:,} characters. Give one request a line.")
+    try:
+        text.encode()
+    except UnicodeError:
+        raise BotError(f"The request {text[:40]!a} is not UTF-8 text. Save or send it as UTF-8.") from None
+    return text

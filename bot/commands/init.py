@@ -1,0 +1,46 @@
+"""bot init"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.commands.options import AsJson, checked_language
+from bot.commands.output import print_json, stdout
+from bot.errors import ConfigError
+from bot.terminal import warn
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    template: Annotated[str, typer.Option(help="banking, or blank to take the intents from your data.")] = "banking",
+    languages: Annotated[str, typer.Option(help="The languages of calls, the default first.")] = "en-GB",
+    agent: Annotated[str | None, typer.Option(metavar="NUMBER", help="Where callers reach a person.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a bot from a template."""
+    from bot.config.folder import open_bot
+    from bot.config.schema import phone_number
+    from bot.dialogue.script import write_script
+    from bot.templates import write_template
+
+    tags = list(dict.fromkeys(str(checked_language(tag)) for tag in languages.strip(", ").split(",")))
+    try:
+        number = phone_number(agent) if agent else None
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.", param_hint="--agent") from None
+    if taken := [name for name in ("bot.yaml", "data", "translations", "models") if (folder / name).exists()]:
+        raise ConfigError(f"{folder / taken[0]} already exists, and was left as it is. Choose another folder.")
+
+    write_template(folder, template, tags, number)
+    bot = open_bot(folder)
+    try:
+        write_script(bot)
+    except ConfigError as error:
+        warn(f"The template lacks a language, so {error}")
+    if as_json:
+        print_json({"path": str(bot.folder), "template": template, "languages": tags})
+        return
+    stdout.print(f"Made a {template} bot in {folder}, speaking {', '.join(tags)}. Edit {folder / 'bot.yaml'}, then:")
+    stdout.print(f"  bot train --bot {folder}" + ("" if bot.config.intents else " YOUR_EXAMPLES.csv"))
+    stdout.print(f"  bot serve --bot {folder}")

@@ -1,0 +1,33 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def checked_language(text: str | None) -> str | None:
+    if text is None:
+        return None
+    from nlu.labels import language_tag
+
+    try:
+        return language_tag(text)
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.") from None
+
+
+BotFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--bot", metavar="DIR", help="The bot's folder. Without it: the current folder's bot, else the built-in one."
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Language = Annotated[str | None, typer.Option(callback=checked_language, help="A BCP 47 tag, such as de-DE.")]
+Channel = Annotated[
+    int | None, typer.Option(min=1, help="The caller's channel: 1 is left, 2 is right. Without it they are mixed.")
+]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address at which Twilio reaches the bot, if it is another.")
+]

@@ -1,0 +1,52 @@
+"""Results on standard output, for people and as JSON."""
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
+
+from nlu.decision import Decision, Prediction
+
+if TYPE_CHECKING:
+    from asr.hypotheses import NBest
+    from bot.inference.jobs import Heard
+
+stdout = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+_COLOURS = {Decision.ACT: "green", Decision.CONFIRM: "yellow", Decision.REJECT: "red"}
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    print(json.dumps(fields), flush=True)
+
+
+def prediction_fields(prediction: Prediction | None) -> dict[str, object]:
+    if prediction is None:
+        return {"intent": None, "confidence": 0.0, "decision": Decision.REJECT}
+    parent = {"parent": prediction.parent} if prediction.parent else {}
+    confidence = round(prediction.confidence, 4)
+    return {"intent": prediction.intent, "confidence": confidence, "decision": prediction.decision, **parent}
+
+
+def heard_fields(heard: "Heard | None") -> dict[str, object]:
+    hypotheses = [{"text": h.text, "weight": round(h.weight, 6)} for h in heard.hypotheses] if heard else []
+    return {**prediction_fields(heard.prediction if heard else None), "hypotheses": hypotheses}
+
+
+def verdict(prediction: Prediction | None) -> Text:
+    if prediction is None:
+        return Text("nothing said", style="dim")
+    decision = (prediction.decision.value, _COLOURS[prediction.decision])
+    return Text.assemble((prediction.intent, "bold"), f" {prediction.confidence:.0%} ", decision)
+
+
+def print_hypotheses(hypotheses: "NBest", indent: int) -> None:
+    for hypothesis in hypotheses:
+        stdout.print(f"{'':{indent}}{hypothesis.weight:4.0%}  {printable(hypothesis.text)}", style="dim")
+
+
+def printable(text: str) -> str:
+    """Keep text from driving the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)

@@ -1,0 +1,23 @@
+"""The recordings that paths on a command line stand for."""
+
+from pathlib import Path
+
+from nlu.data import Recording, read_manifest
+from nlu.errors import DataError
+from telephony.files import AUDIO_SUFFIXES
+
+_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
+
+
+def recordings_at(path: Path) -> list[Recording]:
+    """A folder's audio files at any depth, a manifest's rows, or the file itself."""
+    if path.is_dir():
+        files = (file for file in sorted(path.rglob("*")) if file.is_file() and not file.name.startswith("."))
+        found = [Recording(file, str(file)) for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
+    elif path.suffix.lower() in _MANIFEST_SUFFIXES:
+        found = read_manifest(path)
+    else:
+        found = [Recording(path, str(path))]
+    if not found:
+        raise DataError(f"{path} holds no recordings.")
+    return found

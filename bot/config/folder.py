@@ -1,0 +1,51 @@
+"""A bot is a folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from asr.language import LanguageChoice
+from bot.cache.folders import built_once
+from bot.config.reading import read_config
+from bot.config.schema import Config
+from bot.errors import ConfigError
+from bot.templates import write_template
+
+
+@dataclass(frozen=True)
+class Bot:
+    folder: Path
+    config: Config
+
+    @property
+    def config_path(self) -> Path:
+        return self.folder / "bot.yaml"
+
+    @property
+    def models_folder(self) -> Path:
+        return self.folder / "models"
+
+    def call_language(self) -> LanguageChoice:
+        """How a call starts when nothing but the caller's speech says which language it is in."""
+        languages = self.config.languages
+        return LanguageChoice(languages[0], tuple(languages) if self.config.detect_language else ())
+
+    def example_files(self) -> list[Path]:
+        files = sorted((self.folder / "data").rglob("*"))
+        return [path for path in files if path.suffix.lower() in (".csv", ".tsv") and path.name[0] not in ".~"]
+
+
+def open_bot(folder: Path | None) -> Bot:
+    """The bot in `folder`, else in the current folder, else the built-in one."""
+    if folder is None:
+        folder = Path() if Path("bot.yaml").exists() else _built_in_folder()
+    if not (folder / "bot.yaml").exists():
+        raise ConfigError(f"{folder} has no bot.yaml. Make a bot there with `bot init {folder}`.")
+    return Bot(folder.resolve(), read_config(folder / "bot.yaml"))
+
+
+def _built_in_folder() -> Path:
+    data = Path(os.environ.get("INTENTLINE_DATA") or platformdirs.user_data_dir("intentline"))
+    return built_once(data / "banking", lambda folder: write_template(folder, "banking", ["en-GB"]))

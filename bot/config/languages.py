@@ -1,0 +1,31 @@
+"""Finding what is configured for a language, given that varieties share most things."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from bot.config.reading import read_translation
+from bot.config.schema import Translation
+
+T = TypeVar("T")
+
+PHRASEBOOKS = Path(__file__).parent / "phrasebooks"
+
+
+def primary(tag: str) -> str:
+    return tag.split("-")[0]
+
+
+def for_language(by_language: Mapping[str, T], tag: str) -> T | None:
+    """The entry for this variety, else for its language, else for another variety of it."""
+    related = (other for other in by_language if primary(other) == primary(tag))
+    return next((by_language[key] for key in (tag, primary(tag), *related) if key in by_language), None)
+
+
+def translation_file(folder: Path, tag: str) -> Path | None:
+    return for_language({path.stem: path for path in sorted(folder.glob("*.yaml"))}, tag)
+
+
+def translation_in(folder: Path, tag: str) -> Translation:
+    path = translation_file(folder, tag)
+    return read_translation(path) if path else Translation()

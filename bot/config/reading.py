@@ -1,0 +1,88 @@
+"""Reading YAML into a schema, with errors that name the key and the cure."""
+
+import difflib
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+
+from bot.config.schema import FORMAT_VERSION, Config, Translation
+from bot.errors import ConfigError
+from nlu.labels import language_tag
+
+SchemaT = TypeVar("SchemaT", bound=BaseModel)
+
+_LARGEST_FILE_MB = 5
+_CURES = {
+    "missing": "This is missing. Add it",
+    "list_type": "This must be a list. Write it as [first, second]",
+    "dict_type": "This must be a mapping. Write `key: value` lines, indented under it",
+    "model_type": "This must be a mapping. Write `key: value` lines, indented under it",
+    "string_type": "This must be text. Put it in quotes",
+    "too_short": "This is empty. List at least one",
+}
+
+
+def read_config(path: Path) -> Config:
+    document = read_yaml(path)
+    if document.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise ConfigError(
+            f"{path} has `version: {document['version']}`, and this Intentline reads version {FORMAT_VERSION}. "
+            "Upgrade Intentline, or correct the key."
+        )
+    try:
+        language = language_tag(document["languages"][0])
+    except (LookupError, TypeError, ValueError, AttributeError):
+        language = "und"  # Validation reports what is wrong with `languages`.
+    return _validated(Config, document, path, language)
+
+
+def read_translation(path: Path) -> Translation:
+    return _validated(Translation, read_yaml(path), path, path.stem)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > _LARGEST_FILE_MB * 1_000_000:
+            raise ConfigError(f"{path} is larger than {_LARGEST_FILE_MB} MB. Examples belong in data/.")
+        document = YAML(typ="safe").load(path.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from error
+    except MarkedYAMLError as error:
+        raise ConfigError(
+            f"{path}, line {error.problem_mark.line + 1} is not valid YAML: {error.problem}. "
+            "Indent with spaces, give each key once, and put quotes round text that holds a colon or a brace."
+        ) from error
+    except (YAMLError, TypeError, ValueError) as error:
+        raise ConfigError(f"{path} is not readable YAML. Save it as UTF-8 text. ({error})") from error
+    if not isinstance(document, dict):
+        raise ConfigError(f"{path} must hold `key: value` lines. `bot init` writes an example.")
+    return document
+
+
+def _validated(schema: type[SchemaT], document: object, path: Path, language: str) -> SchemaT:
+    try:
+        return schema.model_validate(document, context={"language": language})
+    except ValidationError as error:
+        problems = "\n".join(f"  {_explain(schema, detail)}." for detail in error.errors())
+        raise ConfigError(f"{path} needs correcting:\n{problems}") from None
+
+
+def _explain(schema: type[BaseModel], detail: ErrorDetails) -> str:
+    keys = [str(part) for part in detail["loc"] if part != "[key]"]
+    cure = _CURES.get(detail["type"], detail["msg"].removeprefix("Value error, "))
+    if detail["type"] == "extra_forbidden":
+        known = _keys_under(schema, keys[:-1])
+        close = difflib.get_close_matches(keys[-1].lower(), known, n=1)
+        cure = "There is no such key. " + (f"Rename it to `{close[0]}`" if close else "Use one of " + ", ".join(known))
+    return f"{'.'.join(keys)}: {cure}"
+
+
+def _keys_under(annotation: Any, keys: list[str]) -> list[str]:
+    for key in keys:
+        is_section = isinstance(annotation, type) and issubclass(annotation, BaseModel)
+        annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[1]
+    return list(annotation.model_fields)

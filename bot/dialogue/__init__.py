@@ -1,0 +1,1 @@
+"""The routing dialogue, and the words that it speaks and listens for."""

@@ -1,0 +1,185 @@
+"""The routing dialogue: act when sure, confirm when unsure, ask again when lost, and never strand the caller."""
+
+from bot.dialogue.script import MORE_KEY, Script
+from bot.dialogue.words import Kind, Words
+from bot.inference.jobs import Heard
+from nlu.decision import Decision
+from telephony.line import Answer, Expect, Line, Prompt
+
+_FAILURES_BEFORE_MENU = 2
+_YES_OR_NO_KEYS = {"1": True, "2": False}
+
+Request = Answer[Heard]
+
+
+async def route(line: Line[Heard], script: Script, offer_languages: bool = True) -> None:
+    await _Conversation(line, script).run(offer_languages)
+
+
+class _PersonWanted(Exception):
+    """Raised from whichever question the caller answered with 0 or "agent"."""
+
+
+class _Conversation:
+    """Each step returns the caller's next request, or None once it has ended the call."""
+
+    def __init__(self, line: Line[Heard], script: Script) -> None:
+        self._line, self._script = line, script
+        self._failures = 0
+        self._nudged = False
+
+    async def run(self, offer_languages: bool) -> None:
+        try:
+            request: Request | None = await self._greet(offer_languages)
+            failures_before = 0
+            while request:
+                # Misunderstanding half a request is no failure of the caller's.
+                if request.continues:
+                    self._failures = failures_before
+                failures_before = self._failures
+                request = await self._respond(request)
+        except _PersonWanted:
+            await self._transfer(self._script.agent)
+
+    async def _greet(self, offer_languages: bool) -> Request:
+        keys = self._script.language_keys if offer_languages else {}
+        offers = [self._script.prompts[tag]["choose_language"] for tag in keys.values() if tag != self._line.language]
+        answer = await self._ask("greeting", *offers)
+        if answer.key in keys:
+            self._line.choose_language(keys[answer.key])
+            return await self._ask("greeting")
+        return answer
+
+    async def _respond(self, request: Request) -> Request | None:
+        if request.key:
+            return await self._menu()
+        if not (heard := request.speech):
+            return await self._ask_again("no_input")
+        if self._words.is_filler(heard.hypotheses) or self._words.is_short_answer(heard.hypotheses):
+            if self._words.mentions(heard.hypotheses, Kind.FINISHED):
+                return await self._goodbye()
+            if not self._nudged:
+                self._nudged = True
+                return await self._ask("go_ahead")
+        elif heard.prediction and heard.prediction.decision is Decision.ACT:
+            return await self._act(heard.prediction.intent)
+        elif heard.prediction and heard.prediction.decision is Decision.CONFIRM:
+            return await self._confirm(heard.prediction.intent)
+        return await self._ask_again("no_match")
+
+    async def _ask_again(self, prompt: str) -> Request | None:
+        self._failures += 1
+        return await self._ask(prompt) if self._failures < _FAILURES_BEFORE_MENU else await self._menu()
+
+    async def _confirm(self, intent: str) -> Request | None:
+        for prompts in ([f"confirm.{intent}"], [f"confirm.{intent}", "yes_or_no"]):
+            answer = await self._ask(*prompts, expect=Expect.YES_OR_NO)
+            agrees, asked_for = self._agrees(answer), self._sure_intent(answer)
+            if answer.continues or asked_for not in (None, intent):
+                return answer
+            if agrees is False:
+                break
+            if agrees or asked_for:
+                return await self._act(intent)
+        return await self._ask_again("rephrase")
+
+    async def _menu(self) -> Request | None:
+        pages, page, misses = self._script.menu, 0, 0
+        introduction = ["menu"]
+        while misses < 2:
+            has_more = page + 1 < len(pages)
+            options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
+            answer = await self._ask(*introduction, *options, "menu_agent", expect=Expect.KEY)
+            if answer.key in pages[page]:
+                return await self._act(pages[page][answer.key])
+            if answer.continues or self._sure_intent(answer):
+                return answer
+            if answer.key == MORE_KEY and has_more:
+                page += 1
+            else:
+                # A caller who sat through the menu in silence may have no keypad.
+                misses += 1 if answer.key or answer.speech else 2
+            introduction = []
+        raise _PersonWanted
+
+    async def _act(self, name: str) -> Request | None:
+        intent, reply = self._script.intents[name], f"reply.{name}"
+        self._failures, self._nudged = 0, False
+        if intent.action == "say":
+            return await self._anything_else(reply)
+        # Ending the call cannot be taken back, so these last words give way to a caller who had not finished.
+        number = intent.number or self._script.agent
+        replies = [reply] if reply in self._script.prompts[self._line.language] else []
+        if intent.action == "transfer":
+            last_words = [*replies, "transfer" if number else "no_agent"]
+        else:
+            last_words = replies or ["goodbye"]
+        answer = await self._ask(*last_words, expect=Expect.NOTHING)
+        if answer.continues:
+            return answer
+        await (self._line.transfer(number) if intent.action == "transfer" and number else self._line.hang_up())
+        return None
+
+    async def _anything_else(self, reply: str) -> Request | None:
+        answer = await self._ask(reply, "anything_else")
+        if not answer.speech and not answer.key:
+            answer = await self._ask("anything_else", "yes_or_no")
+        if not answer.speech and not answer.key:
+            return await self._goodbye()
+        if answer.continues or self._is_request(answer):
+            return answer
+        hypotheses, agrees = answer.speech.hypotheses if answer.speech else (), self._agrees(answer)
+        thanks = self._words.mentions(hypotheses, Kind.THANKS)
+        if agrees is False or thanks or self._words.mentions(hypotheses, Kind.FINISHED):
+            return await self._goodbye()
+        return await self._ask("go_ahead") if agrees else answer
+
+    async def _goodbye(self) -> Request | None:
+        answer = await self._ask("goodbye", expect=Expect.NOTHING)
+        if answer.continues and self._is_request(answer):
+            return answer
+        if answer.continues:
+            await self._line.say(self._prompt("goodbye"))
+        await self._line.hang_up()
+        return None
+
+    async def _transfer(self, number: str | None) -> None:
+        await self._line.say(self._prompt("transfer" if number else "no_agent"))
+        await (self._line.transfer(number) if number else self._line.hang_up())
+
+    async def _ask(self, *prompts: str | Prompt, expect: Expect = Expect.REQUEST) -> Request:
+        answer = await self._line.ask(*(self._prompt(p) if isinstance(p, str) else p for p in prompts), expect=expect)
+        if answer.key == "0" or (answer.speech and self._wants_person(answer.speech)):
+            raise _PersonWanted
+        return answer
+
+    def _wants_person(self, heard: Heard) -> bool:
+        """A clear request may mention an estate agent, so there the word counts only if it was said by itself."""
+        words, latest = self._words, heard.latest.hypotheses
+        if words.mentions(heard.hypotheses, Kind.AGENT_REQUEST):
+            return True
+        if words.is_short_answer(latest) and words.mentions(latest, Kind.AGENT):
+            return True
+        return words.mentions(heard.hypotheses, Kind.AGENT) and not self._sure_intent(Answer(heard))
+
+    def _agrees(self, answer: Request) -> bool | None:
+        if answer.key:
+            return _YES_OR_NO_KEYS.get(answer.key)
+        return self._words.agrees(answer.speech.hypotheses) if answer.speech else None
+
+    def _is_request(self, answer: Request, decisions: tuple[Decision, ...] = (Decision.ACT, Decision.CONFIRM)) -> bool:
+        heard = answer.speech
+        if not heard or not heard.prediction or self._words.is_short_answer(heard.hypotheses):
+            return False
+        return heard.prediction.decision in decisions
+
+    def _sure_intent(self, answer: Request) -> str | None:
+        prediction = answer.speech.prediction if answer.speech else None
+        return prediction.intent if prediction and self._is_request(answer, (Decision.ACT,)) else None
+
+    def _prompt(self, name: str) -> Prompt:
+        return self._script.prompts[self._line.language][name]
+
+    @property
+    def _words(self) -> Words:
+        return self._script.words[self._line.language]

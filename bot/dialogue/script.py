@@ -1,0 +1,140 @@
+"""Everything that a bot can say, worked out before any call so that it can all be synthesised ahead."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bot.config.folder import Bot
+from bot.config.languages import PHRASEBOOKS, for_language, translation_in
+from bot.config.schema import Intent, IntentTexts, Prompts, Wording
+from bot.dialogue.words import Kind, Words
+from bot.errors import ConfigError
+from telephony.line import Prompt
+
+MORE_KEY = "9"
+
+_PLACEHOLDERS = {"choose_language": {"key"}, "confirm": {"name"}, "menu_option": {"name", "key"}, "menu_more": {"key"}}
+# Twilio speaks these itself, when there is no stream to play a file over.
+_NEED_TEXT = ("busy", "trouble")
+
+
+@dataclass(frozen=True)
+class Script:
+    languages: Sequence[str]
+    intents: Mapping[str, Intent]
+    agent: str | None
+    # The keypad menu's pages, each from key to intent.
+    menu: Sequence[Mapping[str, str]]
+    language_keys: Mapping[str, str]
+    words: dict[str, Words] = field(default_factory=dict)
+    # By language, then by name: `goodbye`, or `confirm.balance` for one that is about an intent.
+    prompts: dict[str, dict[str, Prompt]] = field(default_factory=dict)
+    files: dict[Prompt, Path] = field(default_factory=dict)
+
+    def all_prompts(self) -> list[Prompt]:
+        return [prompt for prompts in self.prompts.values() for prompt in prompts.values()]
+
+
+def write_script(bot: Bot, model_intents: Sequence[str] = ()) -> Script:
+    """A bot that lists no intents takes the model's, and transfers them all."""
+    config = bot.config
+    intents = config.intents or {name: Intent(action="transfer") for name in model_intents}
+    has_menu = config.language_menu and len(config.languages) > 1
+    script = Script(
+        config.languages,
+        intents,
+        config.agent,
+        _pages(config.menu or list(intents)),
+        dict(zip("123456789", config.languages, strict=False)) if has_menu else {},
+    )
+    problems = [f"menu: {name} is not an intent. Remove it" for name in config.menu if name not in intents]
+    for language in config.languages:
+        problems += _Writer(bot, script, language).write()
+    if problems:
+        shown = [f"  {problem}." for problem in list(dict.fromkeys(problems))[:12]]
+        raise ConfigError("\n".join([f"{bot.config_path} is not ready for calls:", *shown]))
+    return script
+
+
+def _pages(intents: Sequence[str]) -> list[dict[str, str]]:
+    if len(intents) <= 9:
+        return [dict(zip("123456789", intents, strict=False))]
+    return [dict(zip("12345678", intents, strict=False)), *_pages(intents[8:])]
+
+
+class _Writer:
+    """Fills in one language from bot.yaml, else from translations/, else from the built-in phrasebook."""
+
+    def __init__(self, bot: Bot, script: Script, language: str) -> None:
+        self._bot, self._script, self._language = bot, script, language
+        self._fallbacks = [translation_in(folder, language) for folder in (bot.folder / "translations", PHRASEBOOKS)]
+        self._prompts = script.prompts.setdefault(language, {})
+        self._problems: list[str] = []
+
+    def write(self) -> list[str]:
+        """Returns what is wrong."""
+        frames = {name: self._frame(name) for name in Prompts.model_fields}
+        for name in frames.keys() - _PLACEHOLDERS.keys():
+            self._add(name, frames[name])
+        self._add("menu_more", frames["menu_more"], key=MORE_KEY)
+        for key, language in self._script.language_keys.items():
+            if language == self._language:
+                self._add("choose_language", frames["choose_language"], key=key)
+        keys = {intent: key for page in self._script.menu for key, intent in page.items()}
+        for intent in self._script.intents:
+            spoken = self._write_intent(intent)
+            self._add(f"confirm.{intent}", frames["confirm"], name=spoken)
+            if intent in keys:
+                self._add(f"menu_option.{intent}", frames["menu_option"], name=spoken, key=keys[intent])
+        self._write_words()
+        return self._problems
+
+    def _write_intent(self, name: str) -> str:
+        """Add the intent's reply, and return its spoken name."""
+        intent = self._script.intents[name]
+        sources = [intent, self._fallbacks[0].intents.get(name, IntentTexts())]
+        reply = self._first([source.reply for source in sources])
+        if not reply and (intent.reply or intent.action == "say"):
+            self._missing(f"intents.{name}.reply")
+        self._add(f"reply.{name}", reply)
+        spoken = self._first([source.name for source in sources])
+        if not spoken and intent.name:
+            self._missing(f"intents.{name}.name")
+        if spoken and spoken.file:
+            self._problems.append(f"intents.{name}.name: It is put into other prompts. Give text, not a file")
+        return spoken.text if spoken else name.replace("_", " ")
+
+    def _write_words(self) -> None:
+        own = for_language(self._bot.config.words, self._language)
+        words = Words([*(source.words for source in self._fallbacks), *([own] if own else [])])
+        self._script.words[self._language] = words
+        for kind in (Kind.AGREE, Kind.DISAGREE, Kind.AGENT):
+            if not words.knows(kind):
+                self._problems.append(f"words.{self._language}.{kind}: This is missing. List what callers say")
+
+    def _frame(self, name: str) -> Wording | None:
+        wording = self._first([getattr(source.prompts, name) for source in (self._bot.config, *self._fallbacks)])
+        needed = _PLACEHOLDERS.get(name, set())
+        if not wording:
+            self._missing(f"prompts.{name}")
+        elif not wording.text and name in _NEED_TEXT:
+            self._problems.append(f"prompts.{name}: The carrier speaks this one. Give text, not a file")
+        elif set(re.findall(r"\{(\w*)\}", wording.text)) != needed or (needed and wording.file):
+            wanted = " and ".join(f"{{{key}}}" for key in sorted(needed)) or "no {placeholder}"
+            self._problems.append(f"prompts.{name}: In {self._language}, make this text with {wanted} in it")
+        return wording
+
+    def _first(self, sources: Sequence[Mapping[str, Wording]]) -> Wording | None:
+        return next(filter(None, (for_language(source, self._language) for source in sources)), None)
+
+    def _missing(self, key: str) -> None:
+        self._problems.append(f"{key}: There is no text for {self._language}. Add `{self._language}: ...` under it")
+
+    def _add(self, label: str, wording: Wording | None, **values: str) -> None:
+        if not wording:
+            return
+        text = re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), wording.text)
+        prompt = self._prompts[label] = Prompt(label, text, self._language)
+        if wording.file:
+            self._script.files[prompt] = self._bot.folder / wording.file

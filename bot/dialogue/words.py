@@ -1,0 +1,94 @@
+"""The short answers that need no classifier: yes, no, goodbye and "agent"."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import StrEnum
+
+from asr.hypotheses import NBest
+from bot.config.schema import WordLists
+
+# One character of a script written without spaces, or a word.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+# A short word is easily misheard, so one among the n-best is believed well below half of the weight.
+_ENOUGH_WEIGHT = 0.25
+
+
+class Kind(StrEnum):
+    """The keys of `words` in a phrasebook."""
+
+    AGREE = "agree"
+    DISAGREE = "disagree"
+    FINISHED = "finished"
+    THANKS = "thanks"
+    AGENT = "agent"
+    AGENT_REQUEST = "agent_request"
+    FILLER = "filler"
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return tuple(_TOKEN.findall(re.sub("['’]", "", "".join(letters))))
+
+
+class Words:
+    """One language's word lists."""
+
+    def __init__(self, lists: Iterable[WordLists]) -> None:
+        self._kinds: dict[tuple[str, ...], set[Kind]] = defaultdict(set)
+        for words in lists:
+            for kind in Kind:
+                for phrase in getattr(words, kind):
+                    self._kinds[_tokens(phrase)].add(kind)
+        self._longest = max(map(len, self._kinds), default=1)
+
+    def knows(self, kind: Kind) -> bool:
+        return any(kind in kinds for kinds in self._kinds.values())
+
+    def mentions(self, hypotheses: NBest, *kinds: Kind) -> bool:
+        found = (h.weight for h in hypotheses if any(phrase.intersection(kinds) for phrase in self._phrases(h.text)))
+        return sum(found) >= _ENOUGH_WEIGHT
+
+    def is_filler(self, hypotheses: NBest) -> bool:
+        """Whether nothing was said but "um" or "hello"."""
+        return bool(hypotheses) and not self._phrases(hypotheses[0].text)
+
+    def opens_with_filler(self, text: str) -> bool:
+        return self._phrases(text, keep_fillers=True)[:1] in ([{Kind.FILLER}], [{Kind.AGREE}])
+
+    def signs_off(self, text: str) -> bool:
+        return any(last & {Kind.THANKS, Kind.FINISHED} for last in self._phrases(text)[-1:])
+
+    def is_short_answer(self, hypotheses: NBest) -> bool:
+        """Whether something was said, and every word of it is in the lists."""
+        found = (h.weight for h in hypotheses if (phrases := self._phrases(h.text)) and all(phrases))
+        return sum(found) >= _ENOUGH_WEIGHT
+
+    def agrees(self, hypotheses: NBest) -> bool | None:
+        """Whether an answer opens with yes or with no. None if with neither, or if the hypotheses are divided."""
+        yes = no = 0.0
+        for hypothesis in hypotheses:
+            opening: set[Kind] = set()
+            for phrase in self._phrases(hypothesis.text):
+                if not phrase:
+                    break
+                opening |= phrase
+            # "Okay, no" is a no.
+            no += hypothesis.weight * (Kind.DISAGREE in opening)
+            yes += hypothesis.weight * (Kind.AGREE in opening and Kind.DISAGREE not in opening)
+        return yes > no if max(yes, no) >= max(_ENOUGH_WEIGHT, 2 * min(yes, no)) else None
+
+    def _phrases(self, text: str, keep_fillers: bool = False) -> list[set[Kind]]:
+        """The kinds of each phrase in turn, longest match first. An unlisted word has none."""
+        tokens, phrases = _tokens(text), []
+        at = 0
+        while at < len(tokens):
+            sizes = range(min(self._longest, len(tokens) - at), 0, -1)
+            size = next((size for size in sizes if tokens[at : at + size] in self._kinds), 1)
+            kinds = self._kinds.get(tokens[at : at + size], set())
+            if keep_fillers or kinds != {Kind.FILLER}:
+                phrases.append(kinds)
+            at += size
+        return phrases

@@ -1,0 +1,53 @@
+"""Where the models run, and how widely."""
+
+import ctypes
+from dataclasses import dataclass
+from importlib.metadata import PackageNotFoundError, files
+from typing import Literal
+
+import joblib
+
+CUDA_CURE = (
+    "CTranslate2 needs an NVIDIA driver and CUDA 12's cuBLAS, even beside CUDA 13. "
+    'In the Intentline folder run `pip install ".[gpu]"`, or set `models.device: cpu` in bot.yaml.'
+)
+
+
+@dataclass(frozen=True)
+class Device:
+    name: Literal["cpu", "cuda"]
+    compute_type: str
+    default_whisper: str
+    cores: int
+    # Batches that run at once.
+    lanes: int
+    batch_size: int
+    default_max_calls: int
+
+
+def cpu() -> Device:
+    """One thread a batch: decoding waits on memory, and was slower with two."""
+    cores = joblib.cpu_count()  # Unlike os.cpu_count(), this respects affinity and a container's quota.
+    return Device("cpu", "int8", "openai/whisper-base", cores, cores, 4, 16 * cores)
+
+
+def cuda() -> Device:
+    """Two lanes, so that one prepares features while the other computes."""
+    return Device("cuda", "float16", "openai/whisper-large-v3-turbo", joblib.cpu_count(), 2, 32, 100)
+
+
+def has_gpu() -> bool:
+    import ctranslate2
+
+    return bool(ctranslate2.get_cuda_device_count())
+
+
+def load_cublas() -> None:
+    """Load the `gpu` extra's libraries. They lie where the linker does not look, but it reuses what is loaded."""
+    try:
+        installed = {file.name: file.locate() for file in files("nvidia-cublas-cu12") or ()}
+    except PackageNotFoundError:
+        return
+    for name in ("libcublasLt.so.12", "libcublas.so.12"):
+        if name in installed:
+            ctypes.CDLL(str(installed[name]), ctypes.RTLD_GLOBAL)

@@ -1,0 +1,83 @@
+"""The models, and how a batch of jobs goes through them. This runs in the worker."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from asr.hypotheses import MOST_HYPOTHESES, NBest, join
+from asr.language import LanguageChoice
+from asr.recogniser import Piece, Recognition
+from asr.turn_model import TurnModel
+from asr.whisper import Whisper
+from bot.errors import InferenceError
+from bot.inference.jobs import Heard, Job, Timings
+from bot.inference.plan import Plan
+from nlu.decision import Prediction
+from nlu.encoder import Encoder
+from nlu.model import IntentModel
+from telephony.audio import Audio
+
+T = TypeVar("T")
+
+
+class Engine:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        device = plan.device
+        self._threads = ThreadPoolExecutor(max(2, device.cores))
+        placement = (device.name, device.compute_type, device.lanes)
+        encoder = self._threads.submit(Encoder, plan.classifier.encoder, *placement) if plan.classifier else None
+        self._whisper = Whisper(plan.whisper, *placement)
+        self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
+        self._model = IntentModel.load(plan.classifier.model) if plan.classifier else None
+        self._encoder = encoder.result() if encoder else None
+
+    def warm_up(self) -> None:
+        """Run every model once. CUDA's libraries load only now, so this is also what finds a broken set-up."""
+        silence = Audio.silence(1000)
+        version = self._plan.classifier.version if self._plan.classifier else None
+        self.run([Job(Piece(silence, LanguageChoice("en")), (), version, silence)], MOST_HYPOTHESES)
+        if self._encoder:
+            self._encoder.encode(["hello"])
+
+    def run(self, jobs: Sequence[Job], beam: int) -> list[Heard]:
+        endings = [self._threads.submit(_timed, partial(self._sounds_finished, job)) for job in jobs]
+        latest, recognise_ms = _timed(lambda: self._recognise(jobs, beam))
+        wholes = [join(job.earlier, piece.hypotheses)[:beam] for job, piece in zip(jobs, latest, strict=True)]
+        predictions, classify_ms = _timed(lambda: self._classify(jobs, wholes))
+        results = []
+        for whole, piece, prediction, ending in zip(wholes, latest, predictions, endings, strict=True):
+            finished, turn_model_ms = ending.result()
+            results.append(
+                Heard(whole, piece, prediction, finished, Timings(0, recognise_ms, classify_ms, turn_model_ms))
+            )
+        return results
+
+    def _recognise(self, jobs: Sequence[Job], beam: int) -> list[Recognition]:
+        made = iter(self._whisper.recognise([job.speech for job in jobs if isinstance(job.speech, Piece)], beam))
+        return [next(made) if isinstance(job.speech, Piece) else job.speech for job in jobs]
+
+    def _classify(self, jobs: Sequence[Job], wholes: Sequence[NBest]) -> list[Prediction | None]:
+        wanted = [index for index, job in enumerate(jobs) if job.model_version and wholes[index]]
+        if not wanted:
+            return [None] * len(jobs)
+        classifier = self._plan.classifier
+        if not (classifier and self._model and self._encoder) or any(
+            jobs[index].model_version != classifier.version for index in wanted
+        ):
+            raise InferenceError("The worker does not hold the intent model that was asked for.")
+        requests = [[(hypothesis.text, hypothesis.weight) for hypothesis in wholes[index]] for index in wanted]
+        made = dict(
+            zip(wanted, self._model.predict(requests, self._encoder.encode, classifier.thresholds), strict=True)
+        )
+        return [made.get(index) for index in range(len(jobs))]
+
+    def _sounds_finished(self, job: Job) -> float | None:
+        return self._turn_model.sounds_finished(job.ending) if self._turn_model and job.ending else None
+
+
+def _timed(work: Callable[[], T]) -> tuple[T, int]:
+    began = time.perf_counter()
+    return work(), round((time.perf_counter() - began) * 1000)

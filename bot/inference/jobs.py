@@ -1,0 +1,63 @@
+"""What a call asks of inference, and what it gets back. Both are plain values that can cross to another machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Protocol
+
+from asr.hypotheses import NBest
+from asr.recogniser import Piece, Recognition
+from nlu.decision import Prediction
+from telephony.audio import Audio
+
+
+class Urgency(IntEnum):
+    """Lower goes first."""
+
+    FINISHED = 0  # The caller may be waiting for this.
+    PIECE = 1  # Needed, but the caller may still be speaking.
+    SPECULATIVE = 2  # Wasted if the caller goes on.
+
+
+@dataclass(frozen=True)
+class Job:
+    # The turn's latest piece, or its recognition if the call has made that itself.
+    speech: Piece | Recognition
+    # What the turn's earlier pieces said.
+    earlier: NBest
+    # None if no prediction is wanted.
+    model_version: str | None
+    # The turn's last seconds, if it matters whether they sound finished.
+    ending: Audio | None = None
+    # Unix time after which nobody wants the result.
+    deadline: float | None = None
+
+
+@dataclass(frozen=True)
+class Timings:
+    queue_ms: int = 0
+    recognise_ms: int = 0
+    classify_ms: int = 0
+    turn_model_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Heard:
+    """A turn so far."""
+
+    hypotheses: NBest
+    # Its latest piece alone.
+    latest: Recognition
+    prediction: Prediction | None = None
+    sounds_finished: float | None = None
+    timings: Timings = Timings()
+
+    @property
+    def text(self) -> str:
+        return self.hypotheses[0].text if self.hypotheses else ""
+
+
+class Executor(Protocol):
+    """Whatever runs batches of jobs: the local worker, or a cluster."""
+
+    async def run(self, jobs: Sequence[Job], beam: int) -> Sequence[Heard | Exception]: ...

@@ -1,0 +1,129 @@
+"""The one bounded queue that all calls share."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from asr.hypotheses import MOST_HYPOTHESES
+from asr.recogniser import Piece
+from asr.windows import Shape, shape_for
+from bot.errors import InferenceError
+from bot.inference.jobs import Executor, Heard, Job, Urgency
+
+NARROW_BEAM = 2
+# A caller kept waiting this long in the queue is already being harmed, so no more calls should be let in.
+_OVERLOADED_S = 2.0
+
+
+@dataclass(eq=False)
+class Ticket:
+    """A job's place in the queue. Cancel `result` to withdraw it."""
+
+    job: Job
+    urgency: Urgency
+    # When it was submitted or last hurried.
+    since: float
+    shape: Shape | None
+    result: "asyncio.Future[Heard]" = field(default_factory=asyncio.Future)
+
+
+class Scheduler:
+    """Runs at most `lanes` batches at once, the most urgent first. It never waits to fill a batch."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        lanes: int,
+        batch_size: int,
+        capacity: int,
+        degrade: bool = True,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._executor, self._lanes, self._batch_size, self._capacity = executor, lanes, batch_size, capacity
+        self._degrade, self._clock = degrade, clock
+        self._waiting: list[Ticket] = []
+        self._running: set[asyncio.Task[None]] = set()
+
+    @property
+    def overloaded(self) -> bool:
+        finished = (t for t in self._waiting if t.urgency is Urgency.FINISHED and not t.result.done())
+        return any(self._clock() - ticket.since > _OVERLOADED_S for ticket in finished)
+
+    @property
+    def full_load(self) -> int:
+        """How many jobs it takes to fill every batch, with as many again ready to follow."""
+        return min(2 * self._lanes * self._batch_size, self._capacity)
+
+    def submit(self, job: Job, urgency: Urgency) -> Ticket:
+        shape = shape_for(job.speech.audio.duration_ms) if isinstance(job.speech, Piece) else None
+        ticket = Ticket(job, urgency, self._clock(), shape)
+        self._drop_unwanted()
+        if len(self._waiting) >= self._capacity:
+            ticket.result.set_exception(InferenceError("The inference queue is full."))
+        else:
+            self._waiting.append(ticket)
+            self._dispatch()
+        return ticket
+
+    def hurry(self, ticket: Ticket, urgency: Urgency) -> None:
+        if urgency < ticket.urgency:
+            ticket.urgency, ticket.since = urgency, self._clock()
+            self._dispatch()
+
+    async def close(self) -> None:
+        for ticket in self._waiting:
+            ticket.result.cancel()
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+
+    def _drop_unwanted(self) -> None:
+        for ticket in self._waiting:
+            if ticket.job.deadline is not None and ticket.job.deadline < time.time() and not ticket.result.done():
+                ticket.result.set_exception(InferenceError("The job waited past its deadline."))
+        self._waiting = [ticket for ticket in self._waiting if not ticket.result.done()]
+
+    def _dispatch(self) -> None:
+        self._drop_unwanted()
+        while batch := self._next_batch():
+            self._waiting = [ticket for ticket in self._waiting if ticket not in batch]
+            backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
+            beam = NARROW_BEAM if self._degrade and backlog >= self._lanes else MOST_HYPOTHESES
+            task = asyncio.create_task(self._run(batch, beam))
+            self._running.add(task)
+            task.add_done_callback(self._free_lane)
+
+    def _next_batch(self) -> list[Ticket]:
+        free = self._lanes - len(self._running)
+        if not free or not self._waiting:
+            return []
+        queue = sorted(self._waiting, key=lambda ticket: (ticket.urgency, ticket.since))
+        first = queue[0]
+        # Speculation leaves a lane free for a caller who finishes meanwhile.
+        if first.urgency is Urgency.SPECULATIVE and self._running and free == 1:
+            return []
+        alike = [ticket for ticket in queue if (ticket.urgency, ticket.shape) == (first.urgency, first.shape)]
+        return alike[: min(self._batch_size, -(-len(alike) // free))]
+
+    def _free_lane(self, task: "asyncio.Task[None]") -> None:
+        self._running.discard(task)
+        self._dispatch()
+
+    async def _run(self, batch: list[Ticket], beam: int) -> None:
+        if not (batch := [ticket for ticket in batch if not ticket.result.done()]):
+            return
+        began = self._clock()
+        outcomes: Sequence[Heard | Exception]
+        try:
+            outcomes = await self._executor.run([ticket.job for ticket in batch], beam)
+        except Exception as error:
+            outcomes = [error] * len(batch)
+        for ticket, outcome in zip(batch, outcomes, strict=True):
+            if ticket.result.done():
+                continue
+            if isinstance(outcome, Exception):
+                ticket.result.set_exception(outcome)
+            else:
+                timings = replace(outcome.timings, queue_ms=max(0, round((began - ticket.since) * 1000)))
+                ticket.result.set_result(replace(outcome, timings=timings))

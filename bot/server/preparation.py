@@ -1,0 +1,43 @@
+"""Checking that a bot can take calls, and making its model and its prompts if it has none yet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.config.folder import Bot
+from bot.dialogue.script import Script, write_script
+from bot.errors import ConfigError
+from bot.models import CurrentModel
+from bot.terminal import warn
+from bot.training import trained_model
+from bot.voice.clips import load_clips
+from telephony import mulaw
+from telephony.line import Prompt
+
+_LONGEST_GREETING_S = 4
+
+
+@dataclass(frozen=True)
+class Prepared:
+    bot: Bot
+    model: CurrentModel
+    script: Script
+    clips: Mapping[Prompt, bytes]
+
+
+def prepare(bot: Bot) -> Prepared:
+    # A missing text is better found before training than after.
+    script = write_script(bot) if bot.config.intents else None
+    model = trained_model(bot)
+    script = script or write_script(bot, model.card.intents)
+    if unknown := sorted(set(model.card.intents) - set(script.intents)):
+        raise ConfigError(
+            f"The bot would not know what to do about {', '.join(unknown)}. "
+            "Put that back in bot.yaml, or remove its examples and run `bot train`."
+        )
+    if not script.agent:
+        warn(f"No caller can reach a person until `agent` is set to a phone number in {bot.config_path}")
+    clips = load_clips(bot, script.all_prompts(), script.files)
+    for language, prompts in script.prompts.items():
+        if (length_s := len(clips[prompts["greeting"]]) / mulaw.BYTES_PER_MS / 1000) > _LONGEST_GREETING_S:
+            warn(f"The {language} greeting takes {length_s:.1f} s. Keep it under {_LONGEST_GREETING_S} s.")
+    return Prepared(bot, model, script, clips)

@@ -1,0 +1,33 @@
+"""The signed, short-lived token that lets one stream in for one call."""
+
+import secrets
+from dataclasses import asdict, dataclass, field
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+
+TOKEN_LIFE_S = 60
+
+
+@dataclass(frozen=True)
+class StreamToken:
+    carrier_call_id: str
+    # Set if the number dialled decides the language.
+    language: str | None
+    nonce: str = field(default_factory=lambda: secrets.token_urlsafe(12))
+
+
+class Tokens:
+    def __init__(self, secret: str | None) -> None:
+        """Servers that share a secret accept each other's tokens."""
+        self._serialiser = URLSafeTimedSerializer(secret or secrets.token_bytes(), salt="intentline stream token 1")
+
+    def sign(self, token: StreamToken) -> str:
+        return self._serialiser.dumps(asdict(token))
+
+    def read(self, signed: str, carrier_call_id: str) -> StreamToken | None:
+        """None if it is forged, expired, or meant for another call."""
+        try:
+            token = StreamToken(**self._serialiser.loads(signed, max_age=TOKEN_LIFE_S))
+        except (BadData, UnicodeError):
+            return None
+        return token if token.carrier_call_id == carrier_call_id else None

@@ -1,0 +1,1 @@
+"""Prompts as 8 kHz mu-law, synthesised once."""

@@ -1,0 +1,46 @@
+"""Piper's neural voices."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from piper import PiperVoice
+
+from bot.cache.folders import built_once, cache_name, cache_root
+from bot.cache.hub import download_file
+from bot.errors import ConfigError
+from telephony.audio import Audio
+
+_REPOSITORY = "rhasspy/piper-voices"
+_SENTENCE_GAP_MS = 150
+
+
+class Piper:
+    def __init__(self, voice: str) -> None:
+        """`voice` is a name such as en_US-ljspeech-medium, or the path of an .onnx file with its .json beside it."""
+        model = Path(voice) if voice.endswith(".onnx") else _downloaded(voice)
+        for path in (model, Path(f"{model}.json")):
+            if not path.is_file():
+                raise ConfigError(f"voices: There is no file at {path}. Correct its path in bot.yaml.")
+        self._voice = PiperVoice.load(model)
+
+    def speak(self, text: str) -> Audio:
+        rate = self._voice.config.sample_rate
+        gap = Audio.silence(_SENTENCE_GAP_MS, rate).samples
+        sentences = [part for chunk in self._voice.synthesize(text) for part in (chunk.audio_float_array, gap)]
+        return Audio(np.concatenate([gap, *sentences]), rate)
+
+
+def _downloaded(voice: str) -> Path:
+    if not (parts := re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", voice)):
+        raise ConfigError(
+            f"voices: {voice} is no voice. Use espeak, a name like en_US-ljspeech-medium, or an .onnx file."
+        )
+    locale, language, speaker, quality = parts.groups()
+
+    def fetch(folder: Path) -> None:
+        for name in (f"{voice}.onnx.json", f"{voice}.onnx"):
+            source = download_file(_REPOSITORY, f"{language}/{locale}/{speaker}/{quality}/{name}")
+            (folder / name).write_bytes(source.read_bytes())
+
+    return built_once(cache_root() / "voices" / cache_name(voice), fetch) / f"{voice}.onnx"

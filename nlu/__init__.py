@@ -1,0 +1,3 @@
+"""Understanding: weighted texts in, an intent and a decision out."""
+
+__all__: list[str] = []

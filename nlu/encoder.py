@@ -1,0 +1,45 @@
+"""A frozen sentence encoder under CTranslate2, with no torch."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+Matrix = NDArray[np.float32]
+# Texts in, one row for each out.
+Encode = Callable[[Sequence[str]], Matrix]
+
+
+class Encoder:
+    """Safe to call from `lanes` threads at once, which share one copy of the weights."""
+
+    def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", lanes: int = 1) -> None:
+        settings = json.loads((folder / "encoder.json").read_text(encoding="utf-8"))
+        self._pooling, self._activations = settings["pooling"], settings["activations"]
+        self._dense = load_file(folder / "dense.safetensors")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(settings["most_tokens"])
+        self._model = ctranslate2.Encoder(
+            str(folder), device, compute_type=compute_type, inter_threads=lanes, intra_threads=1
+        )
+
+    def encode(self, texts: Sequence[str]) -> Matrix:
+        """Unit vectors, from one batch."""
+        ids = [self._tokenizer.encode(text).ids for text in texts]
+        output = self._model.forward_batch(ids).last_hidden_state
+        states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
+        if self._pooling == "cls":
+            vectors = states[:, 0]
+        else:
+            vectors = np.stack([state[: len(tokens)].mean(axis=0) for state, tokens in zip(states, ids, strict=True)])
+        for index, activation in enumerate(self._activations):
+            vectors = vectors @ self._dense[f"{index}.weight"].T + self._dense.get(f"{index}.bias", 0)
+            if activation == "tanh":
+                vectors = np.tanh(vectors)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)

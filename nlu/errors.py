@@ -1,0 +1,13 @@
+"""Failures that a user can mend. Each message says how."""
+
+
+class UnderstandingError(Exception):
+    """Labelled data or a model could not be used."""
+
+
+class DataError(UnderstandingError):
+    """A file of examples could not be read, or is not enough to train on."""
+
+
+class ModelError(UnderstandingError):
+    """A saved model or an encoder could not be loaded."""

@@ -1,0 +1,57 @@
+"""The line that a dialogue talks over. A dialogue is an async function of one `Line`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, Protocol, TypeVar
+
+SpeechT_co = TypeVar("SpeechT_co", covariant=True)
+
+
+class Expect(StrEnum):
+    """What a question expects, which sets how patiently the line listens."""
+
+    REQUEST = "request"
+    YES_OR_NO = "yes_or_no"
+    KEY = "key"
+    # Only a key, or the rest of a request that was answered too soon, cuts the prompt short.
+    NOTHING = "nothing"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    name: str
+    text: str
+    language: str
+
+
+@dataclass(frozen=True)
+class Answer(Generic[SpeechT_co]):
+    """A finished turn: speech, a key, or neither if the caller kept silent."""
+
+    speech: SpeechT_co | None = None
+    key: str | None = None
+    # The carrier confirmed that the prompt played to its end.
+    prompt_heard: bool = True
+    # The caller had only paused. `speech` is the whole request, and replaces the previous answer.
+    continues: bool = False
+
+
+class Line(Protocol[SpeechT_co]):
+    @property
+    def language(self) -> str:
+        """The language that the call is in now."""
+
+    def choose_language(self, language: str) -> None:
+        """Hold the rest of the call in this language, whatever is heard."""
+
+    async def say(self, *prompts: Prompt) -> bool:
+        """Play prompts that cannot be interrupted, and tell whether they were heard to the end."""
+
+    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST) -> Answer[SpeechT_co]:
+        """Play prompts that the caller may interrupt, and wait for one finished turn."""
+
+    async def transfer(self, number: str) -> None:
+        """Hand the call over. Only a call's first ending counts."""
+
+    async def hang_up(self) -> None:
+        """End the call. Only a call's first ending counts."""

@@ -1,0 +1,1 @@
+"""Twilio Programmable Voice with bidirectional Media Streams."""

@@ -1,0 +1,139 @@
+"""Twilio's side of a call, to ring a bot with no account and no telephone."""
+
+import base64
+import itertools
+import json
+import uuid
+import xml.etree.ElementTree as ET
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from urllib.parse import urljoin, urlsplit
+
+import aiohttp
+import websockets
+
+from telephony import mulaw
+from telephony.errors import ProtocolError, TelephonyError
+from telephony.events import Clear, Command, Frame, Key, Mark, Play, Stopped
+from telephony.twilio import signature
+from telephony.twilio.stream import MEDIA_FORMAT
+
+VOICE_PATH = "/twilio/voice"
+
+_ACCOUNT_SID = "AC" + "0" * 32
+_WEBHOOK_TIMEOUT = aiohttp.ClientTimeout(total=15, connect=5)
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What a caller gets outside the stream."""
+
+    said: tuple[str, ...] = ()
+    dialled: str | None = None
+
+
+class SimulatedStream:
+    """The carrier's end of a stream: sends the caller's events, and yields the bot's commands."""
+
+    def __init__(self, socket: websockets.ClientConnection, call_sid: str) -> None:
+        self.socket = socket
+        self._ids = {"accountSid": _ACCOUNT_SID, "callSid": call_sid}
+        self._stream_sid = "MZ" + uuid.uuid4().hex
+        self._sequence = itertools.count(1)
+        self._chunks = itertools.count(1)
+        self._sent_ms = 0
+
+    async def start(self, parameters: Mapping[str, str]) -> None:
+        await self.socket.send(json.dumps({"event": "connected", "protocol": "Call", "version": "1.0.0"}))
+        details = {"tracks": ["inbound"], "customParameters": dict(parameters), "mediaFormat": MEDIA_FORMAT}
+        await self._send("start", {**self._ids, "streamSid": self._stream_sid, **details})
+
+    async def send(self, event: Frame | Key | Mark | Stopped) -> None:
+        match event:
+            case Frame(audio):
+                position = {"chunk": str(next(self._chunks)), "timestamp": str(self._sent_ms)}
+                self._sent_ms += audio.duration_ms
+                payload = base64.b64encode(mulaw.encode(audio)).decode()
+                await self._send("media", {"track": "inbound", **position, "payload": payload})
+            case Key(digit):
+                await self._send("dtmf", {"track": "inbound_track", "digit": digit})
+            case Mark(name):
+                await self._send("mark", {"name": name})
+            case Stopped():
+                await self._send("stop", self._ids)
+
+    async def commands(self) -> AsyncIterator[Command]:
+        async for text in self.socket:
+            match json.loads(text):
+                case {"streamSid": sid} if sid != self._stream_sid:
+                    raise ProtocolError("The bot sent another stream's id.")
+                case {"event": "media", "media": {"payload": str(payload)}}:
+                    yield Play(base64.b64decode(payload))
+                case {"event": "mark", "mark": {"name": str(name)}}:
+                    yield Mark(name)
+                case {"event": "clear"}:
+                    yield Clear()
+                case _:
+                    raise ProtocolError("The bot sent a message that Twilio does not know.")
+
+    async def _send(self, event: str, body: Mapping[str, object]) -> None:
+        head = {"event": event, "sequenceNumber": str(next(self._sequence)), "streamSid": self._stream_sid}
+        await self.socket.send(json.dumps({**head, event: body}))
+
+
+class SimulatedCall:
+    """One call. Requests are signed for the bot's public address, but only ever sent to `url`."""
+
+    def __init__(self, url: str, to: str, auth_token: str | None = None, public_url: str | None = None) -> None:
+        self.call_sid = "CA" + uuid.uuid4().hex
+        self._url = url.rstrip("/").removesuffix(VOICE_PATH)
+        self._public_url = (public_url or self._url).rstrip("/")
+        self._auth_token = auth_token
+        self._form = {"AccountSid": _ACCOUNT_SID, "CallSid": self.call_sid, "From": "+15005550006", "To": to}
+
+    async def ring(self) -> ET.Element:
+        return await self._request(VOICE_PATH.lstrip("/"), CallStatus="ringing", Direction="inbound")
+
+    @asynccontextmanager
+    async def connect(self, stream: ET.Element) -> AsyncIterator[SimulatedStream]:
+        """Open and start the stream that a <Stream> element names."""
+        url = stream.attrib["url"]
+        local_url = self._local(url).replace("http", "ws", 1)
+        headers = self._signed(url, {})
+        async with websockets.connect(local_url, additional_headers=headers, compression=None, proxy=None) as socket:
+            simulated = SimulatedStream(socket, self.call_sid)
+            await simulated.start({tag.attrib["name"]: tag.attrib["value"] for tag in stream.iter("Parameter")})
+            yield simulated
+
+    async def hand_over(self, twiml: ET.Element, dial_status: str = "completed") -> Handover:
+        """Follow TwiML to the end of the call, once any stream in it is over."""
+        if (connect := twiml.find("Connect[@action]")) is not None:
+            twiml = await self._request(connect.attrib["action"], CallStatus="in-progress")
+        said = [say.text or "" for say in twiml.iter("Say")]
+        if (dial := twiml.find("Dial[@action]")) is not None:
+            after = await self._request(dial.attrib["action"], CallStatus="in-progress", DialCallStatus=dial_status)
+            said += [say.text or "" for say in after.iter("Say")]
+        return Handover(tuple(said), twiml.findtext("Dial"))
+
+    async def _request(self, address: str, **fields: str) -> ET.Element:
+        url, form = urljoin(self._public_url + "/", address), self._form | fields
+        headers = self._signed(url, form)
+        async with aiohttp.request(
+            "POST", self._local(url), data=form, headers=headers, timeout=_WEBHOOK_TIMEOUT, allow_redirects=False
+        ) as response:
+            if response.status == 403:
+                raise TelephonyError(
+                    "The bot refused the signature (403). Use the bot's own TWILIO_AUTH_TOKEN and --public-url."
+                )
+            if response.status != 200:
+                raise TelephonyError(f"{response.url} answered {response.status}. Is that the address of `bot serve`?")
+            return ET.fromstring(await response.read())
+
+    def _local(self, public_url: str) -> str:
+        parts = urlsplit(public_url)
+        path = parts.path.removeprefix(urlsplit(self._public_url).path)
+        return self._url + path + (f"?{parts.query}" if parts.query else "")
+
+    def _signed(self, url: str, form: Mapping[str, str]) -> dict[str, str]:
+        return {signature.HEADER: signature.sign(self._auth_token, url, form)} if self._auth_token else {}

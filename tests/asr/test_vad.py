@@ -1,0 +1,38 @@
+import numpy as np
+
+from asr.vad import VoiceDetector
+from telephony.audio import Audio
+from tests.support.sounds import hiss, joined
+from tests.support.values import FREEZE
+
+
+def frames(audio, length=160):
+    return [Audio(audio.samples[at : at + length], 8000) for at in range(0, len(audio.samples), length)]
+
+
+def judged(audio, length=160):
+    detector = VoiceDetector()
+    return [window.voiced for frame in frames(audio, length) for window in detector.feed(frame)]
+
+
+def test_interleaved_calls_each_get_the_result_that_they_get_alone(speak):
+    speaking = joined(hiss(500), speak(FREEZE))
+    silent = hiss(speaking.duration_ms + 20)
+    detectors, results = (VoiceDetector(), VoiceDetector()), ([], [])
+    for pair in zip(frames(speaking), frames(silent), strict=False):
+        for frame, detector, result in zip(pair, detectors, results, strict=True):
+            result += [window.voiced for window in detector.feed(frame)]
+    assert results[0] == judged(speaking)
+    assert np.mean(results[0]) > 0.5
+    assert not any(results[1])
+
+
+def test_the_size_of_frames_makes_no_difference(speak):
+    audio = joined(hiss(5000), speak(FREEZE), hiss(3000), speak(FREEZE))
+    assert judged(audio, 160) == judged(audio, 7001)
+
+
+def test_speech_is_heard_as_well_after_long_noise_as_at_the_start(speak):
+    phrase = Audio(speak(FREEZE).samples * 0.2, 8000)
+    early, late = (sum(judged(joined(hiss(ms, 0.005), phrase))) for ms in (2000, 90_000))
+    assert late >= 0.9 * early > 30

@@ -1,0 +1,179 @@
+"""The dialogue, over a scripted line."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.config.folder import open_bot
+from bot.config.languages import PHRASEBOOKS
+from bot.config.schema import Intent
+from bot.dialogue.routing import route
+from bot.dialogue.script import write_script
+from bot.templates import write_template
+from nlu.decision import Decision
+from telephony.line import Answer, Expect
+from tests.support.values import AGENT, heard
+
+ANSWERS = {
+    "cs": ("Ano.", "Ne.", "Operátor."),
+    "de": ("Ja, genau.", "Nein.", "Mitarbeiter, bitte."),
+    "en": ("Yes, please.", "No, that's not right.", "Agent!"),
+    "es": ("Sí.", "No.", "Agente."),
+    "fr": ("Oui, c’est ça.", "Non.", "Un conseiller."),
+    "it": ("Sì.", "No.", "Operatore."),
+    "ko": ("네.", "아니요.", "상담원"),
+    "nl": ("Ja.", "Nee.", "Medewerker."),
+    "pl": ("No tak.", "Nie.", "Konsultant."),
+    "pt": ("Sim.", "Não.", "Operador."),
+    "ru": ("Да.", "Нет.", "Оператор."),
+    "zh": ("是的。", "不是。", "转人工"),
+}
+SILENCE = Answer()
+
+
+def says(text, intent="balance", decision=Decision.REJECT, continues=False):
+    return Answer(heard(text, intent, decision), continues=continues)
+
+
+def sure(intent, text="a clear request", continues=False):
+    return says(text, intent, Decision.ACT, continues)
+
+
+def unsure(intent):
+    return says("a vague request", intent, Decision.CONFIRM)
+
+
+def presses(key):
+    return Answer(key=key)
+
+
+class ScriptedLine:
+    def __init__(self, answers, language):
+        self.answers, self.language = list(answers), language
+        self.said, self.endings = [], []
+
+    def choose_language(self, language):
+        self.language = language
+
+    async def say(self, *prompts):
+        self.said += [prompt.name for prompt in prompts]
+        return True
+
+    async def ask(self, *prompts, expect=Expect.REQUEST):
+        await self.say(*prompts)
+        upcoming = self.answers[0] if self.answers else SILENCE
+        if expect is Expect.NOTHING and not (upcoming.continues or upcoming.key):
+            return SILENCE
+        return self.answers.pop(0) if self.answers else SILENCE
+
+    async def transfer(self, number):
+        self.endings.append(number)
+
+    async def hang_up(self):
+        self.endings.append("hang up")
+
+
+@pytest.fixture(scope="module")
+def script(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("every_language")
+    write_template(folder, "banking", ["en", *(language for language in ANSWERS if language != "en")], AGENT)
+    return write_script(open_bot(folder))
+
+
+async def converse(script, *answers, language="en", offer_languages=False):
+    line = ScriptedLine(answers, language)
+    await route(line, script, offer_languages)
+    assert not line.answers
+    assert len(line.endings) == 1
+    return line
+
+
+async def test_a_sure_request_is_answered_and_the_caller_asked_for_more(script):
+    line = await converse(script, sure("balance"), says("Yes."), sure("freeze"), says("No thanks, that's all."))
+    assert line.said == [
+        "greeting", "reply.balance", "anything_else", "go_ahead", "reply.freeze", "anything_else", "goodbye",
+    ]  # fmt: skip
+    assert line.endings == ["hang up"]
+
+
+def test_every_phrasebook_is_covered():
+    assert {path.stem for path in PHRASEBOOKS.glob("*.yaml")} == set(ANSWERS)
+
+
+@pytest.mark.parametrize("language", ANSWERS)
+async def test_yes_no_and_agent_work_by_voice_and_by_key_in_every_language(script, language):
+    yes, no, agent = ANSWERS[language]
+    for answer in (says(yes), presses("1")):
+        line = await converse(script, unsure("freeze"), answer, says(no), language=language)
+        assert line.said == ["greeting", "confirm.freeze", "reply.freeze", "anything_else", "goodbye"]
+    for answer in (says(no), presses("2")):
+        line = await converse(script, unsure("freeze"), answer, says(agent), language=language)
+        assert (line.said[-2:], line.endings) == (["rephrase", "transfer"], [AGENT])
+
+
+async def test_a_correction_in_place_of_no_is_acted_on(script):
+    line = await converse(script, unsure("freeze"), sure("balance", "No, my balance."))
+    assert line.said[:3] == ["greeting", "confirm.freeze", "reply.balance"]
+
+
+async def test_a_refusal_that_names_the_intent_is_still_a_refusal(script):
+    line = await converse(script, unsure("freeze"), sure("freeze", "No, don't freeze my card."))
+    assert "reply.freeze" not in line.said
+
+
+async def test_two_failures_bring_the_menu_and_its_keys_work_across_pages(script):
+    line = await converse(script, says("lovely weather"), SILENCE, presses("9"), presses("2"))
+    assert line.said[:4] == ["greeting", "no_match", "menu", "menu_option.abroad"]
+    assert "reply.freeze" in line.said
+
+
+async def test_a_silent_caller_ends_up_with_a_person(script):
+    line = await converse(script)
+    assert line.said[:3] == ["greeting", "no_input", "menu"]
+    assert line.endings == [AGENT]
+
+
+@pytest.mark.parametrize("plea", [presses("0"), says("Agent."), sure("balance", "I want a real person for my balance")])
+@pytest.mark.parametrize(
+    "before",
+    [[], [unsure("freeze")], [sure("balance")], [SILENCE, SILENCE]],
+    ids=["greeting", "confirm", "more", "menu"],
+)
+async def test_agent_and_zero_reach_a_person_from_any_question(script, before, plea):
+    assert (await converse(script, *before, plea)).endings == [AGENT]
+
+
+async def test_a_request_that_only_mentions_an_agent_is_answered(script):
+    line = await converse(script, sure("pay_bill", "I need to pay the bill from my estate agent"))
+    assert "reply.pay_bill" in line.said
+
+
+async def test_with_nobody_to_transfer_to_the_caller_is_told_so(script):
+    line = await converse(replace(script, agent=None), presses("0"))
+    assert (line.said[-1], line.endings) == ("no_agent", ["hang up"])
+
+
+@pytest.mark.parametrize(
+    ("intent", "ending"),
+    [(Intent(action="transfer", number="+442079460001"), "+442079460001"), (Intent(action="hang_up"), "hang up")],
+)
+async def test_an_intent_can_transfer_or_hang_up_after_its_reply(script, intent, ending):
+    line = await converse(replace(script, intents={"freeze": intent}), sure("freeze"))
+    assert (line.said[1], line.endings) == ("reply.freeze", [ending])
+
+
+async def test_a_transfer_decided_on_half_a_request_is_dropped(script):
+    line = await converse(script, sure("business_loan"), sure("pay_bill", continues=True))
+    assert "reply.pay_bill" in line.said
+    assert line.endings == ["hang up"]
+
+
+async def test_hello_is_not_counted_as_a_failure(script):
+    line = await converse(script, says("Um, hello?"), says("lovely weather"), sure("balance"))
+    assert line.said[:4] == ["greeting", "go_ahead", "no_match", "reply.balance"]
+
+
+async def test_a_key_chooses_the_language(script):
+    line = await converse(script, presses("3"), sure("balance"), offer_languages=True)
+    assert line.language == "de"
+    assert line.said.count("greeting") == 2

@@ -1,0 +1,196 @@
+"""The server over real sockets, with no speech, so no models."""
+
+import asyncio
+import time
+import xml.etree.ElementTree as ET
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+import websockets
+
+from asr.language import LanguageChoice
+from bot.call.line import CallSetup, prompts_of_mark
+from bot.call.recognition import Inference
+from bot.config.folder import open_bot
+from bot.dialogue.script import write_script
+from bot.errors import BotError
+from bot.server.admission import Admission
+from bot.server.app import listening
+from bot.server.listening import open_socket, url_of
+from bot.server.switchboard import Switchboard
+from bot.templates import write_template
+from telephony.events import Key, Mark, Stopped
+from telephony.twilio import signature
+from telephony.twilio.simulator import Handover, SimulatedCall
+from tests.support.values import AGENT, GERMAN_NUMBER
+
+PUBLIC, TOKEN = "https://bot.example", "secret"
+
+pytestmark = pytest.mark.usefixtures("no_leaked_tasks")
+
+
+@pytest.fixture(scope="module")
+def script(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bot")
+    write_template(folder, "banking", ["en-GB", "de-DE"], AGENT)
+    return write_script(open_bot(folder))
+
+
+class Server:
+    def __init__(self, url, ended):
+        self.url, self.ended = url, ended
+
+    def call(self, to="+15005550001"):
+        return SimulatedCall(self.url, to, TOKEN, PUBLIC)
+
+
+@asynccontextmanager
+async def serve(script, max_calls=5, clips=None):
+    ended = []
+    clips = dict.fromkeys(script.all_prompts(), b"\x00" * 800) if clips is None else clips
+    switchboard = Switchboard(
+        script,
+        CallSetup(Inference(None, None), clips=clips),
+        Admission(max_calls, lambda: True),
+        LanguageChoice("en-GB"),
+        {GERMAN_NUMBER: "de-DE"},
+        lambda record, event: None if event else ended.append(record),
+    )
+    with open_socket("127.0.0.1", 0, loopback_only=True) as listener:
+        async with listening(switchboard, listener, PUBLIC, TOKEN):
+            yield Server(url_of(listener), ended)
+
+
+async def press(call, twiml, *keys, then=None):
+    """Hear each prompt and answer it with the next key, until the bot closes the stream. Returns the prompts."""
+    keys, said = list(keys), []
+    with suppress(websockets.ConnectionClosed):
+        async with call.connect(twiml.find("Connect/Stream")) as stream:
+            async for command in stream.commands():
+                if isinstance(command, Mark):
+                    said += prompts_of_mark(command.name)
+                    await stream.send(command)
+                    if keys:
+                        await stream.send(Key(keys.pop(0)))
+                    elif then:
+                        await then(stream)
+    return said
+
+
+def sentence(script, name, language="en-GB"):
+    return script.prompts[language][name].text
+
+
+async def test_a_webhook_signed_for_the_public_address_is_accepted_over_http_but_not_with_a_changed_body(script):
+    form = {"CallSid": "CA1", "To": "+15005550001"}
+    signed = {signature.HEADER: signature.sign(TOKEN, f"{PUBLIC}/twilio/voice", form)}
+    async with serve(script) as server, aiohttp.ClientSession(server.url) as http:
+        assert (await http.post("/twilio/voice", data=form | {"To": "+1"}, headers=signed)).status == 403
+        for route in ("voice", "next", "dialled"):
+            assert (await http.post(f"/twilio/{route}", data=form)).status == 403
+        response = await http.post("/twilio/voice", data=form, headers=signed)
+        stream = ET.fromstring(await response.text()).find("Connect/Stream")
+    assert stream.get("url") == "wss://bot.example/twilio/stream"
+
+
+@pytest.mark.parametrize("signed_for", ["/twilio/stream", "/twilio/stream/", ":443/twilio/stream"])
+@pytest.mark.parametrize("path", ["/twilio/stream", "/twilio/stream/"])
+async def test_a_stream_may_be_signed_with_or_without_a_last_slash(script, signed_for, path):
+    headers = {signature.HEADER: signature.sign(TOKEN, f"wss://bot.example{signed_for}", {})}
+    async with serve(script) as server, aiohttp.ClientSession(server.url) as http:
+        async with http.ws_connect(path, headers=headers) as socket:
+            assert not socket.closed
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await http.ws_connect(path, headers={signature.HEADER: "wrong"})
+
+
+async def test_the_token_travels_as_a_parameter_and_a_goodbye_hangs_up_once(script):
+    async with serve(script) as server:
+        call = server.call()
+        twiml = await call.ring()
+        assert not urlsplit(twiml.find("Connect/Stream").get("url")).query
+        assert len(twiml.find("Connect/Stream/Parameter").get("value")) < 490
+        assert (await press(call, twiml, "5", "5", "2"))[-3:] == ["reply.balance", "anything_else", "goodbye"]
+        assert await call.hand_over(twiml) == Handover()
+    assert [record.outcome for record in server.ended] == ["completed"]
+
+
+@pytest.mark.parametrize("flaw", ["forged", "expired", "reused", "another call's"])
+async def test_a_stream_with_a_bad_token_hears_nothing(script, flaw, monkeypatch):
+    async with serve(script) as server:
+        call = server.call()
+        twiml = await call.ring()
+        if flaw == "forged":
+            twiml.find("Connect/Stream/Parameter").set("value", "e30.abc.déf")
+        elif flaw == "expired":
+            later = time.time() + 62
+            monkeypatch.setattr(time, "time", lambda: later)
+        elif flaw == "reused":
+            assert await press(call, twiml, "0")
+        else:
+            call = server.call()
+        assert await press(call, twiml, "0") == []
+
+
+async def test_a_transfer_survives_the_stop_that_follows_and_a_busy_line_gets_an_apology(script):
+    async with serve(script) as server:
+        call = server.call()
+        twiml = await call.ring()
+
+        async def stop_once_transferred(stream):
+            while not server.ended:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+            await stream.send(Stopped())
+
+        await press(call, twiml, "0", then=stop_once_transferred)
+        assert await call.hand_over(twiml) == Handover((), AGENT)
+        for status in ("busy", "no-answer", "failed"):
+            assert await call.hand_over(twiml, status) == Handover((sentence(script, "busy"),), AGENT)
+    assert [record.outcome for record in server.ended] == ["transferred"]
+
+
+async def test_a_call_that_both_ends_finish_at_once_ends_once(script):
+    async with serve(script) as server:
+        call = server.call()
+        await press(call, await call.ring(), "5", "5", "2", then=lambda stream: stream.send(Stopped()))
+    assert len(server.ended) == 1
+
+
+@pytest.mark.parametrize("fault", ["exception", "garbage", "dropped", "never opened"])
+@pytest.mark.parametrize("agent", [AGENT, None])
+async def test_a_stream_that_ends_unchosen_sends_the_caller_to_a_person_or_says_sorry(script, fault, agent):
+    async with serve(replace(script, agent=agent), clips={} if fault == "exception" else None) as server:
+        call = server.call(to=GERMAN_NUMBER)
+        twiml = await call.ring()
+        if fault != "never opened":
+            await press(call, twiml, then=lambda s: s.socket.send("{") if fault == "garbage" else s.socket.close())
+        handover = await call.hand_over(twiml)
+    assert handover == Handover((sentence(script, "transfer" if agent else "trouble", "de-DE"),), agent)
+    assert [record.outcome for record in server.ended] == ["failed"] * (fault != "never opened")
+
+
+async def test_the_number_dialled_or_a_key_chooses_the_language(script):
+    async with serve(script) as server:
+        by_number, by_key = server.call(to=GERMAN_NUMBER), server.call()
+        assert await press(by_number, await by_number.ring(), "0") == ["greeting", "transfer"]
+        assert (await press(by_key, await by_key.ring(), "2", "0"))[:3] == ["greeting", "choose_language", "greeting"]
+    assert [record.language for record in server.ended] == ["de-DE", "de-DE"]
+
+
+async def test_calls_past_capacity_go_to_the_fallback_until_there_is_room(script):
+    async with serve(script, max_calls=1) as server, aiohttp.ClientSession(server.url) as http:
+        first, second = server.call(), server.call()
+        twiml = await first.ring()
+        assert (await second.hand_over(await second.ring())).dialled == AGENT
+        assert [(await http.get(path)).status for path in ("/healthz", "/readyz")] == [200, 503]
+        await press(first, twiml, "0")
+        assert (await http.get("/readyz")).status == 200
+        assert (await second.ring()).find("Connect") is not None
+
+
+def test_without_an_auth_token_only_loopback_is_allowed():
+    with pytest.raises(BotError, match="TWILIO_AUTH_TOKEN"):
+        open_socket("0.0.0.0", 0, loopback_only=True)

@@ -1,0 +1,75 @@
+import asyncio
+import os
+import shutil
+
+import pytest
+import pytest_asyncio
+from hypothesis import settings
+
+from bot.cache.models import whisper_folder
+from bot.config.folder import open_bot
+from bot.inference.startup import running_inference
+from bot.server.preparation import prepare
+from bot.templates import write_template
+from bot.voice.clips import load_clips
+from telephony import mulaw
+from telephony.line import Prompt
+from tests.support.values import AGENT, GERMAN_NUMBER
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """The model cache is the user's, since filling it takes minutes. The built-in bot is not."""
+    os.environ["INTENTLINE_DATA"] = str(tmp_path_factory.mktemp("data"))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.pop("TWILIO_AUTH_TOKEN", None)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def no_leaked_tasks():
+    before = asyncio.all_tasks()
+    yield
+    await asyncio.sleep(0.05)
+    assert asyncio.all_tasks() - before - {asyncio.current_task()} == set()
+
+
+@pytest.fixture(scope="session")
+def bank(tmp_path_factory):
+    """The banking template in English and German, trained and ready for calls."""
+    folder = tmp_path_factory.mktemp("bank")
+    write_template(folder, "banking", ["en-GB", "de-DE"], AGENT)
+    with (folder / "bot.yaml").open("a", encoding="utf-8") as config:
+        config.write(f'numbers: {{"{GERMAN_NUMBER}": de-DE}}\nvoices: {{de: espeak}}\nmodels: {{device: cpu}}\n')
+    return prepare(open_bot(folder))
+
+
+@pytest.fixture
+def bank_copy(bank, tmp_path):
+    return shutil.copytree(bank.bot.folder, tmp_path / "bank")
+
+
+@pytest.fixture(scope="session")
+def speak(bank):
+    """Synthesised speech at 8 kHz."""
+
+    def speak(text, language="en-GB"):
+        prompt = Prompt("caller", text, language)
+        return mulaw.decode(load_clips(bank.bot, [prompt], {})[prompt])
+
+    return speak
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def running(bank):
+    async with running_inference(bank.bot, bank.model, live=True) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def whisper(tmp_path_factory):
+    from asr.whisper import Whisper
+
+    return Whisper(whisper_folder("openai/whisper-base", tmp_path_factory.mktemp("nowhere"), "int8"))
