@@ -20,7 +20,7 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # RECORDINGS is a CSV with the columns path and intent.
 benchmark: install-dev

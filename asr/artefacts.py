@@ -1,6 +1,7 @@
 """Text that Whisper writes although nobody said it: loops, and phrases learnt from subtitles."""
 
 import re
+from collections.abc import Sequence
 
 from asr.hypotheses import bare
 
@@ -33,6 +34,16 @@ _SOUND_NOTE = re.compile(r"\[.*?\]|\(.*?\)|\*.*?\*|[♪♫]")
 def without_inventions(text: str) -> str:
     sentences = _SENTENCE_END.split(_SOUND_NOTE.sub("", text))
     return " ".join(sentence for sentence in sentences if not _CREDITS.search(bare(sentence))).strip()
+
+
+def without_doubles(scored: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Drop a hypothesis that only repeats a likelier one, as "2 2" does "2"."""
+    keyed = [(bare(text), text, score) for text, score in scored]
+    return [
+        (text, score)
+        for key, text, score in keyed
+        if not any(other and key == other * 2 and other_score > score for other, _, other_score in keyed)
+    ]
 
 
 def without_loops(text: str, cut_short: bool = False) -> str:

@@ -42,6 +42,7 @@ class VoiceDetector:
         self._pending = np.zeros(0, np.float32)
         self._context = np.zeros(_CONTEXT_SAMPLES, np.float32)
         self._voiced = False
+        self._quiet_windows = 0
         self._reset()
 
     def feed(self, audio: Audio) -> list[Window]:

@@ -9,7 +9,7 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
-from asr.artefacts import without_inventions, without_loops
+from asr.artefacts import without_doubles, without_inventions, without_loops
 from asr.errors import RecognitionError
 from asr.hypotheses import NBest, from_scores
 from asr.language import LanguageChoice, whisper_code
@@ -17,8 +17,9 @@ from asr.recogniser import MODEL_RATE, Piece, Recognition
 from asr.windows import Shape, shape_for
 from telephony.audio import Audio, Samples
 
-_NO_SPEECH = 0.6
-_UNSURE_LOG_PROBABILITY = -0.8
+# The best hypothesis's mean log-probability, less twice the probability of no speech. On Asterisk's recordings it
+# was above -1.9 for single words, and below -2.6 for whatever Whisper heard in hold music.
+_LEAST_PLAUSIBILITY = -2.3
 
 
 class Whisper:
@@ -85,10 +86,10 @@ class Whisper:
         return ["<|startoftranscript|>", *task, "<|notimestamps|>"]
 
     def _nbest(self, output: ctranslate2.models.WhisperGenerationResult, shape: Shape) -> NBest:
-        if output.no_speech_prob > _NO_SPEECH and output.scores[0] < _UNSURE_LOG_PROBABILITY:
+        if output.scores[0] - 2 * output.no_speech_prob < _LEAST_PLAUSIBILITY:
             return ()
         scored = []
         for tokens, mean_score in zip(output.sequences_ids, output.scores, strict=True):
             text = without_inventions(self._tokenizer.decode(tokens).replace("\ufffd", ""))
             scored.append((without_loops(text, cut_short=len(tokens) >= shape.most_tokens), mean_score * len(tokens)))
-        return from_scores(scored)
+        return from_scores(without_doubles(scored))

@@ -82,4 +82,4 @@ def _fit_ngrams(texts: Sequence[str], targets: torch.Tensor, classes: int) -> Ng
 
 def _batches(count: int, epochs: int) -> Iterator[torch.Tensor]:
     for _ in range(max(epochs, 100 * _BATCH_SIZE // max(count, _BATCH_SIZE))):
-        yield from torch.randperm(count).split(_BATCH_SIZE)
+        yield from torch.split(torch.randperm(count), _BATCH_SIZE)

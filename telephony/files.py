@@ -21,6 +21,8 @@ _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,au,matroska,gsm,amr,caf"
 def read_audio(path: Path, channel: int | None = None) -> Audio:
     """Read one channel, counted from 1, or the mean of them all."""
     try:
+        if not path.stat().st_size:
+            raise AudioFileError(f"{path} is empty.")
         with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
             if not container.streams.audio:
                 raise AudioFileError(f"{path} has no audio track.")
@@ -40,8 +42,7 @@ def read_audio(path: Path, channel: int | None = None) -> Audio:
     except (av.FFmpegError, ValueError) as error:
         raise AudioFileError(f"{path} is damaged, or is not WAV, FLAC, MP3, Ogg or M4A audio.") from error
     except OSError as error:
-        reason = "the file is empty" if path.is_file() and not path.stat().st_size else error.strerror
-        raise AudioFileError(f"Cannot read {path}: {reason}.") from error
+        raise AudioFileError(f"Cannot read {path}: {error.strerror}.") from error
     return Audio(np.nan_to_num(np.concatenate(blocks)).clip(-1, 1), rate)
 
 

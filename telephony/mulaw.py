@@ -24,4 +24,4 @@ def decode(payload: bytes) -> Audio:
 
 def encode(audio: Audio) -> bytes:
     levels = np.rint(audio.resampled(LINE_RATE).samples.clip(-1, 1) * 32767).astype(np.int32)
-    return _CODES[levels + 32767].tobytes()
+    return bytes(_CODES[levels + 32767])

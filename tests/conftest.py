@@ -1,19 +1,22 @@
 import asyncio
 import os
 import shutil
+from functools import cache
 
 import pytest
 import pytest_asyncio
 from hypothesis import settings
+from piper import PiperVoice, SynthesisConfig
 
 from bot.cache.models import whisper_folder
 from bot.config.folder import open_bot
 from bot.inference.startup import running_inference
 from bot.server.preparation import prepare
 from bot.templates import write_template
-from bot.voice.clips import load_clips
-from telephony import mulaw
-from telephony.line import Prompt
+from bot.voice import espeak
+from bot.voice.piper import voice_file
+from telephony.audio import Audio
+from tests.support.sounds import hiss, joined, trimmed
 from tests.support.values import AGENT, GERMAN_NUMBER
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
@@ -52,12 +55,20 @@ def bank_copy(bank, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def speak(bank):
-    """Synthesised speech at 8 kHz."""
+def speak():
+    """Synthesised speech at 8 kHz. Piper's randomness is off, so every run hears the same audio."""
+    voice = PiperVoice.load(voice_file("en_US-ljspeech-medium"))
+    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0)
 
-    def speak(text, language="en-GB"):
-        prompt = Prompt("caller", text, language)
-        return mulaw.decode(load_clips(bank.bot, [prompt], {})[prompt])
+    @cache
+    def speak(text, language="en"):
+        if language == "en":
+            audio = joined(
+                *(Audio(chunk.audio_float_array / 2, 22050).resampled(8000) for chunk in voice.synthesize(text, steady))
+            )
+        else:
+            audio = espeak.speak(text, language).resampled(8000)
+        return joined(trimmed(audio), hiss(200))
 
     return speak
 

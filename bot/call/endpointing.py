@@ -9,6 +9,7 @@ import numpy as np
 from bot.call.messages import Pace
 from bot.dialogue.words import Words
 from bot.inference.jobs import Heard
+from nlu.decision import Decision
 from telephony.line import Expect
 
 _ANSWER_MS = 450
@@ -17,9 +18,9 @@ _HESITATION_MS = 1700
 
 # Logistic regressions for "the caller has finished", with and without the turn model, and the wait at each
 # probability. Fitted on the pauses in MInDS-14's English training recordings by benchmarks/fit_endpointing.py.
-WITH_TURN_MODEL = (0.0, 0.25, 0.92, 1.44, -1.05, 3.76, -0.8, 0.26, -1.3, 0.27)
-WITHOUT_TURN_MODEL = (0.0, 0.25, 0.92, 1.44, -1.05, 3.76, -0.8, 0.26, -1.3)
-WAITS = {0.45: _HESITATION_MS, 0.62: 1300, 0.68: 680, 0.95: 560}
+WITH_TURN_MODEL = (-0.86, 0.23, 0.84, 1.36, -1.05, 3.72, -0.6, 0.28, -1.23, 0.26)
+WITHOUT_TURN_MODEL = (-0.72, 0.25, 1.22, 1.85, -1.6, 3.67, -0.73, -0.1, -1.21)
+WAITS = {0.6: _HESITATION_MS, 0.7: 1400, 0.72: 700, 0.97: 600}
 
 
 def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pace: Pace) -> int:
@@ -30,12 +31,17 @@ def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pac
         # After an open question, "yes" is usually how a request begins.
         return _OPENER_MS if expect is Expect.REQUEST and spoken.agrees(heard.hypotheses) else _ANSWER_MS
     weights = WITHOUT_TURN_MODEL if heard.sounds_finished is None else WITH_TURN_MODEL
-    return wait_for(weights, cues(spoken, heard, pace))
+    return wait_for(weights, cues(spoken, heard, pace), is_sure(heard))
 
 
-def wait_for(weights: Sequence[float], cues: Sequence[float]) -> int:
+def is_sure(heard: Heard) -> bool:
+    return heard.prediction is not None and heard.prediction.decision is Decision.ACT
+
+
+def wait_for(weights: Sequence[float], cues: Sequence[float], sure: bool) -> int:
+    """Words that make no clear request may be the first half of one, however finished they sound."""
     finished = 1 / (1 + math.exp(-sum(weight * cue for weight, cue in zip(weights, cues, strict=False))))
-    return round(np.interp(finished, list(WAITS), list(WAITS.values())))
+    return max(round(np.interp(finished, list(WAITS), list(WAITS.values()))), 0 if sure else _OPENER_MS)
 
 
 def cues(words: Words, heard: Heard, pace: Pace) -> list[float]:
@@ -52,7 +58,7 @@ def cues(words: Words, heard: Heard, pace: Pace) -> list[float]:
         # A caller who says hello first tends to go on to explain.
         share(words.opens_with_filler),
         math.log(max(pace.voiced_ms, 100) / 1000),
-        min(pace.longest_pause_ms, 1500) / 1000,
+        min(max(pace.pauses_ms, default=0), 1500) / 1000,
         _log_odds(0.5 if heard.sounds_finished is None else heard.sounds_finished),
     ]
 

@@ -69,7 +69,7 @@ class Pace:
 
     start_ms: int = 0
     voiced_ms: int = 0
-    longest_pause_ms: int = 0
+    pauses_ms: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Utterance:
         self._results: list[Recognised] = []
         self._asked: Recognise | None = None
         self._revision = 0
-        self._longest_pause_ms = 0
+        self._pauses_ms: tuple[int, ...] = ()
         self._levels: deque[tuple[float, int]] = deque(maxlen=_CUT_WITHIN_MS // WINDOW_MS)
 
     @property
@@ -66,8 +66,8 @@ class Utterance:
         outputs = self._drop_draft()
         if self.open_from_ms is None:
             self.open_from_ms = max(start_ms - LEAD_MS, self._spans[-1].end_ms if self._spans else self.start_ms)
-        if self.voiced_ms:
-            self._longest_pause_ms = max(self._longest_pause_ms, start_ms - self.speech_end_ms)
+        if self.voiced_ms and start_ms - self.speech_end_ms >= PAUSE_MS:
+            self._pauses_ms += (start_ms - self.speech_end_ms,)
         self.voiced_ms += end_ms - start_ms
         self.speech_end_ms = end_ms
         self._levels.append((level, end_ms))
@@ -103,7 +103,7 @@ class Utterance:
             return [Hurry(urgency)]
         self._revision += 1
         earlier = self._results[-1].heard if self._results else self.earlier
-        pace = Pace(self.start_ms, self.voiced_ms, self._longest_pause_ms)
+        pace = Pace(self.start_ms, self.voiced_ms, self._pauses_ms)
         self._asked = Recognise(self.turn, self._revision, self._spans[index], earlier, urgency, is_last, pace)
         return [self._asked]
 

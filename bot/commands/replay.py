@@ -74,7 +74,7 @@ def _show(path: str, assumed_language: str, heard: "Heard | None", as_json: bool
     if as_json:
         print_json({"path": path, "language": language, **heard_fields(heard)})
     else:
-        stdout.print(f"{printable(path)} ({language}) ", verdict(heard.prediction if heard else None))
+        stdout.print(f"{printable(path)} ({language})", verdict(heard.prediction if heard else None))
         print_hypotheses(heard.hypotheses if heard else (), indent=2)
 
 

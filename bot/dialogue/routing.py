@@ -45,7 +45,7 @@ class _Conversation:
         keys = self._script.language_keys if offer_languages else {}
         offers = [self._script.prompts[tag]["choose_language"] for tag in keys.values() if tag != self._line.language]
         answer = await self._ask("greeting", *offers)
-        if answer.key in keys:
+        if answer.key and answer.key in keys:
             self._line.choose_language(keys[answer.key])
             return await self._ask("greeting")
         return answer
@@ -90,7 +90,7 @@ class _Conversation:
             has_more = page + 1 < len(pages)
             options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
             answer = await self._ask(*introduction, *options, "menu_agent", expect=Expect.KEY)
-            if answer.key in pages[page]:
+            if answer.key and answer.key in pages[page]:
                 return await self._act(pages[page][answer.key])
             if answer.continues or self._sure_intent(answer):
                 return answer

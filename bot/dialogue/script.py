@@ -114,7 +114,8 @@ class _Writer:
                 self._problems.append(f"words.{self._language}.{kind}: This is missing. List what callers say")
 
     def _frame(self, name: str) -> Wording | None:
-        wording = self._first([getattr(source.prompts, name) for source in (self._bot.config, *self._fallbacks)])
+        sources = [self._bot.config.prompts, *(fallback.prompts for fallback in self._fallbacks)]
+        wording = self._first([getattr(source, name) for source in sources])
         needed = _PLACEHOLDERS.get(name, set())
         if not wording:
             self._missing(f"prompts.{name}")

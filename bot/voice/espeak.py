@@ -38,4 +38,4 @@ def speak(text: str, language: str) -> Audio:
     library.espeak_SetSynthCallback(callback)
     encoded = text.encode()
     library.espeak_Synth(encoded, ctypes.c_size_t(len(encoded) + 1), 0, _BY_CHARACTER, 0, _UTF8, None, None)
-    return Audio(np.frombuffer(pcm, np.int16).astype(np.float32) / 32768, rate)
+    return Audio((np.frombuffer(pcm, np.int16) / 32768).astype(np.float32), rate)

@@ -18,7 +18,7 @@ _SENTENCE_GAP_MS = 150
 class Piper:
     def __init__(self, voice: str) -> None:
         """`voice` is a name such as en_US-ljspeech-medium, or the path of an .onnx file with its .json beside it."""
-        model = Path(voice) if voice.endswith(".onnx") else _downloaded(voice)
+        model = Path(voice) if voice.endswith(".onnx") else voice_file(voice)
         for path in (model, Path(f"{model}.json")):
             if not path.is_file():
                 raise ConfigError(f"voices: There is no file at {path}. Correct its path in bot.yaml.")
@@ -31,7 +31,7 @@ class Piper:
         return Audio(np.concatenate([gap, *sentences]), rate)
 
 
-def _downloaded(voice: str) -> Path:
+def voice_file(voice: str) -> Path:
     if not (parts := re.fullmatch(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)", voice)):
         raise ConfigError(
             f"voices: {voice} is no voice. Use espeak, a name like en_US-ljspeech-medium, or an .onnx file."

@@ -3,7 +3,7 @@ import math
 
 import pytest
 
-from asr.artefacts import without_inventions, without_loops
+from asr.artefacts import without_doubles, without_inventions, without_loops
 from asr.hypotheses import Hypothesis, from_scores, join
 from asr.vosk import read_alternatives
 
@@ -50,6 +50,11 @@ def test_loops_are_removed(text, expected):
 )
 def test_what_people_really_repeat_is_kept(text):
     assert without_loops(text) == text
+
+
+def test_a_doubled_digit_goes_unless_it_is_the_likelier():
+    assert without_doubles([("2", -1), ("2, 2", -2)]) == [("2", -1)]
+    assert without_doubles([("2, 2", -1), ("2", -2)]) == [("2, 2", -1), ("2", -2)]
 
 
 def test_digits_that_run_on_to_the_token_cap_are_a_loop():

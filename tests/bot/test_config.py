@@ -62,7 +62,7 @@ def test_a_language_is_added_to_a_template_by_listing_it(tmp_path):
 def test_the_banking_template_covers_14_intents_in_14_varieties(tmp_path):
     write_template(tmp_path, "banking", ["en-GB"])
     bot = open_bot(tmp_path)
-    examples = [example for file in bot.example_files() for example in read_examples(file)]
+    examples = [example for file in bot.example_files() for example in read_examples(file) if example.language != "en"]
     counts = Counter((example.language, example.intent) for example in examples)
     assert {example.intent for example in examples} == {*bot.config.intents, OUT_OF_SCOPE}
     assert len(counts) == 14 * 15

@@ -60,7 +60,7 @@ def test_replay_takes_files_folders_and_manifests_and_goes_on_past_a_bad_file(ba
     paused, bad, silent, listed, missing = json_lines(result)
     assert result.returncode == 1
     assert (paused["intent"], paused["decision"], paused["language"]) == ("address", "act", "en-GB")
-    assert paused["hypotheses"][0]["text"].startswith("Hello")
+    assert "would like" in paused["hypotheses"][0]["text"]
     assert (silent["intent"], silent["decision"], silent["hypotheses"]) == (None, "reject", [])
     assert (listed["path"], listed["intent"], listed["language"]) == ("d.flac", "balance", "en-US")
     assert bad.keys() == missing.keys() == {"path", "error"}

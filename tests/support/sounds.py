@@ -37,7 +37,7 @@ def music(ms):
 
 
 def trimmed(audio):
-    loud = np.flatnonzero(np.abs(audio.samples) > 0.02)
+    loud = np.flatnonzero(np.abs(audio.samples) > 0.005)
     return Audio(audio.samples[loud[0] : loud[-1]], audio.rate)
 
 

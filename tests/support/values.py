@@ -10,7 +10,7 @@ from nlu.decision import Decision, Prediction
 AGENT = "+442079460000"
 GERMAN_NUMBER = "+493023125000"
 
-FREEZE = "I have lost my card, please freeze it."
+FREEZE = "I have lost my bank card, please freeze it."
 BALANCE = "How much money is in my account?"
 
 

@@ -1,6 +1,6 @@
 # Model-written; not checked by a native speaker.
 prompts:
-  greeting: "您好，我是智能助手，有什么能帮您？"
+  greeting: "您好，我是智能助手，请讲。"
   choose_language: "中文服务，请按{key}。"
   no_input: "抱歉，我没有听到声音。请问有什么可以帮您？"
   no_match: "抱歉，我没听明白。请您换个说法好吗？"
