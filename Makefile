@@ -22,9 +22,8 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# RECORDINGS is a CSV with the columns path and intent.
-benchmark: install-dev
-	$(BIN)/python benchmarks/throughput.py $(RECORDINGS)
+benchmark: install
+	$(BIN)/python benchmarks/throughput.py
 
 .venv/.created:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Intentline needs Python 3.11 or later. Try: make PYTHON=python3.11")'

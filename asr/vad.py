@@ -45,11 +45,14 @@ class VoiceDetector:
         self._quiet_windows = 0
         self._reset()
 
-    def feed(self, audio: Audio) -> list[Window]:
+    def feed(self, audio: Audio, least_windows: int = 1) -> list[Window]:
+        """Holds audio back until there are `least_windows`, since four cost little more than one."""
         if audio.rate != LINE_RATE:
             raise ValueError(f"Voice activity takes {LINE_RATE} Hz, not {audio.rate}.")
         self._pending = np.concatenate([self._pending, audio.samples])
         windows: list[Window] = []
+        if len(self._pending) < least_windows * WINDOW_SAMPLES:
+            return windows
         while count := min(len(self._pending) // WINDOW_SAMPLES, _RESET_WINDOWS - self._quiet_windows):
             samples, self._pending = np.split(self._pending, [count * WINDOW_SAMPLES])
             for row, probability in zip(samples.reshape(count, -1), self._probabilities(samples), strict=True):

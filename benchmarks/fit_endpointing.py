@@ -68,10 +68,11 @@ def report(name, cues, sure, lengths_ms, recording):
     for train, test in GroupKFold(5).split(cues, groups=recording):
         fitted = weights(train)
         waits[test] = [endpointing.wait_for(fitted, cues[row], sure[row]) for row in test]
-    cut_off = np.unique(recording[~finished & (lengths_ms > waits)])
-    p50, p95 = np.percentile(waits[finished & ~np.isin(recording, cut_off)], [50, 95])
     print(f"{name} = {tuple(weights(np.arange(len(cues))).round(2).tolist())}")
-    print(f"  cut off {len(cut_off) / finished.sum():.1%}, last wait p50 {p50:.0f} ms, p95 {p95:.0f} ms")
+    for load, used in (("at ease", waits), ("under pressure", waits.clip(*endpointing.UNDER_PRESSURE_MS))):
+        cut_off = np.unique(recording[~finished & (lengths_ms > used)])
+        p50, p95 = np.percentile(used[finished & ~np.isin(recording, cut_off)], [50, 95])
+        print(f"  {load}: cut off {len(cut_off) / finished.sum():.1%}, last wait p50 {p50:.0f} ms, p95 {p95:.0f} ms")
 
 
 def main():

@@ -23,6 +23,7 @@ Request = Sequence[tuple[str, float]]
 
 # On MInDS-14's training recordings, a fourth and fifth hypothesis cost time and gained nothing.
 _HYPOTHESES_USED = 3
+_ENOUGH_WEIGHT = 0.9
 _PASSAGE_CHARACTERS = 300
 
 
@@ -34,7 +35,7 @@ class IntentModel:
 
     def predict(self, requests: Sequence[Request], encode: Encode, thresholds: Thresholds) -> list[Prediction]:
         """All the texts are encoded as one batch, and each request's probabilities are combined by weight."""
-        split = [[(_passages(text), weight) for text, weight in request[:_HYPOTHESES_USED]] for request in requests]
+        split = [[(_passages(text), weight) for text, weight in _likeliest(request)] for request in requests]
         texts = list(dict.fromkeys(text for request in split for passages, _ in request for text in passages))
         of_text = dict(zip(texts, self.probabilities(texts, encode(texts)), strict=True))
         predictions = []
@@ -72,6 +73,11 @@ class IntentModel:
             )
         except (OSError, SafetensorError, TypeError) as error:
             raise ModelError(f"The weights in {folder} are missing or damaged. Run `bot train`.") from error
+
+
+def _likeliest(request: Request) -> Request:
+    running = np.cumsum([weight for _, weight in request])
+    return request[: min(_HYPOTHESES_USED, int(np.searchsorted(running, _ENOUGH_WEIGHT * running[-1])) + 1)]
 
 
 def _passages(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -10,6 +11,7 @@ from piper import PiperVoice, SynthesisConfig
 
 from bot.cache.models import whisper_folder
 from bot.config.folder import open_bot
+from bot.inference.scheduler import Scheduler
 from bot.inference.startup import running_inference
 from bot.server.preparation import prepare
 from bot.templates import write_template
@@ -76,7 +78,9 @@ def speak():
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def running(bank):
     async with running_inference(bank.bot, bank.model, live=True) as running:
-        yield running
+        # Virtual calls keep the worker busy all the time, which a live scheduler would take for pressure.
+        scheduler = Scheduler(running.worker, running.device.lanes, 4, 64, degrade=False)
+        yield replace(running, inference=replace(running.inference, scheduler=scheduler))
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,9 @@ from asr.vad import WINDOW_MS, VoiceDetector
 from bot.call.messages import Sound, Span
 from telephony.audio import LINE_RATE, Audio, Samples
 
+# Less than the shortest pause that matters, so a pause is noticed before anything depends on it.
+_WINDOWS_AT_LEISURE = 5
+
 
 class Ear:
     def __init__(self, keep_ms: int) -> None:
@@ -19,9 +22,9 @@ class Ear:
         self._detector = VoiceDetector()
         self._tape: deque[Samples] = deque(maxlen=keep_ms // WINDOW_MS)
 
-    def hear(self, audio: Audio) -> Iterator[Sound]:
+    def hear(self, audio: Audio, promptly: bool) -> Iterator[Sound]:
         """`position_ms` is the end of each window as it is yielded."""
-        for window in self._detector.feed(audio):
+        for window in self._detector.feed(audio, 1 if promptly else _WINDOWS_AT_LEISURE):
             self._tape.append(window.samples)
             self.position_ms += WINDOW_MS
             self.echo.hear(window.samples)

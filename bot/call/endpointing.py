@@ -21,6 +21,8 @@ _HESITATION_MS = 1700
 WITH_TURN_MODEL = (-0.86, 0.23, 0.84, 1.36, -1.05, 3.72, -0.6, 0.28, -1.23, 0.26)
 WITHOUT_TURN_MODEL = (-0.72, 0.25, 1.22, 1.85, -1.6, 3.67, -0.73, -0.1, -1.21)
 WAITS = {0.6: _HESITATION_MS, 0.7: 1400, 0.72: 700, 0.97: 600}
+# A busy machine cannot answer at the shortest waits anyway. The talk-over which that saves pays for shorter long ones.
+UNDER_PRESSURE_MS = (900, 1220)
 
 
 def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pace: Pace) -> int:
@@ -31,7 +33,8 @@ def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pac
         # After an open question, "yes" is usually how a request begins.
         return _OPENER_MS if expect is Expect.REQUEST and spoken.agrees(heard.hypotheses) else _ANSWER_MS
     weights = WITHOUT_TURN_MODEL if heard.sounds_finished is None else WITH_TURN_MODEL
-    return wait_for(weights, cues(spoken, heard, pace), is_sure(heard))
+    wait = wait_for(weights, cues(spoken, heard, pace), is_sure(heard))
+    return int(np.clip(wait, *UNDER_PRESSURE_MS)) if heard.under_pressure else wait
 
 
 def is_sure(heard: Heard) -> bool:

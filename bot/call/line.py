@@ -12,7 +12,6 @@ from bot.call.messages import (
     Cancel,
     Failed,
     Finished,
-    Hurry,
     Input,
     Output,
     Pace,
@@ -20,6 +19,7 @@ from bot.call.messages import (
     Prompted,
     Recognise,
     Recognised,
+    Reorder,
     Tick,
 )
 from bot.call.recognition import Inference, Recognitions
@@ -107,7 +107,9 @@ class CallLine:
 
     def receive(self, event: Frame | Key | Mark | AudioEnded) -> None:
         if isinstance(event, Frame):
-            for sound in self._ear.hear(event.audio):
+            utterance = self._turns.utterance
+            in_pause = utterance is not None and utterance.speech_end_ms < self._ear.position_ms
+            for sound in self._ear.hear(event.audio, promptly=in_pause):
                 self._handle(sound)
         else:
             self._handle(event)
@@ -151,8 +153,8 @@ class CallLine:
         match output:
             case Recognise(earlier=earlier):
                 self._recognitions.start(output, earlier.latest.language if earlier else self._language)
-            case Hurry(urgency):
-                self._recognitions.hurry(urgency)
+            case Reorder(urgency):
+                self._recognitions.reorder(urgency)
             case Cancel():
                 self._recognitions.cancel()
             case Clear():

@@ -87,7 +87,9 @@ class Recognise:
 
 
 @dataclass(frozen=True)
-class Hurry:
+class Reorder:
+    """The outstanding recognition has become more urgent, or less."""
+
     urgency: Urgency
 
 
@@ -120,4 +122,4 @@ class Failed:
 
 
 Input = Prompted | Sound | Key | Mark | AudioEnded | Tick | Recognised | RecognitionFailed
-Output = Recognise | Hurry | Cancel | Clear | Partial | Finished | Failed
+Output = Recognise | Reorder | Cancel | Clear | Partial | Finished | Failed

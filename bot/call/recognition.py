@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from asr.language import LanguageChoice
 from asr.recogniser import Piece, Recognition
@@ -55,10 +55,13 @@ class Recognitions:
         self._urgency, self._ticket = request.urgency, None
         self._task = asyncio.create_task(self._run(request, language))
 
-    def hurry(self, urgency: Urgency) -> None:
+    def reorder(self, urgency: Urgency) -> None:
         self._urgency = urgency
         if self._ticket:
-            self._inference.scheduler.hurry(self._ticket, urgency)
+            if urgency is Urgency.PIECE:
+                # The caller went on, so a later piece will be the one to classify.
+                self._ticket.job = replace(self._ticket.job, model_version=None, ending=None)
+            self._inference.scheduler.reorder(self._ticket, urgency)
 
     def cancel(self) -> None:
         if self._task:

@@ -29,6 +29,7 @@ from bot.call.messages import (
 from bot.call.utterance import FOR_WHISPER, LEAD_MS, Utterance
 from bot.errors import BotError, InferenceError
 from bot.inference.jobs import Heard
+from nlu.decision import Decision
 from telephony.events import Clear, Key, Mark
 from telephony.line import Answer, Expect
 
@@ -41,8 +42,9 @@ _ONSET_MS = 3 * WINDOW_MS
 _INTERRUPT_MS = 8 * WINDOW_MS
 # After this much silence the caller may be waiting, so recognition is no longer speculative.
 _WAITING_MS = 10 * WINDOW_MS
-# Speech that starts this soon after a request was taken as finished is the rest of that request.
-_RESUME_MS = 1200
+# Speech that starts this soon after a request was taken as finished is the rest of that request. Words that
+# made no sense alone are the likelier to have been only a beginning.
+_RESUME_MS, _RESUME_UNCLEAR_MS = 1200, 2500
 
 
 @dataclass(frozen=True)
@@ -159,7 +161,8 @@ class TurnTaking:
 
     def _begin(self, question: _Question, onset_ms: int) -> Utterance | None:
         earlier, finished_ms = self._resumable or (None, 0)
-        if not question.playing or onset_ms - finished_ms > _RESUME_MS:
+        unclear = earlier and earlier.prediction and earlier.prediction.decision is Decision.REJECT
+        if not question.playing or onset_ms - finished_ms > (_RESUME_UNCLEAR_MS if unclear else _RESUME_MS):
             earlier = None
         if question.prompt.expect is None or (question.prompt.expect is Expect.NOTHING and not earlier):
             return None

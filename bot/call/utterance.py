@@ -8,7 +8,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from asr.vad import WINDOW_MS
-from bot.call.messages import Cancel, Hurry, Output, Pace, Recognise, Recognised, Span
+from bot.call.messages import Cancel, Output, Pace, Recognise, Recognised, Reorder, Span
 from bot.inference.jobs import Heard, Urgency
 
 # Voice activity fires late on a soft first sound, and a piece needs silence after its last.
@@ -89,18 +89,17 @@ class Utterance:
             self.open_from_ms, self._last_is_draft = None, False
 
     def request(self, waited_for: bool) -> list[Output]:
-        """Ask for the next recognition, or hurry the outstanding one."""
+        """Ask for the next recognition, or change the urgency of the outstanding one."""
         index = len(self._results)
         if index == len(self._spans):
             return []
         is_last = index == len(self._spans) - 1 and self._paused
-        is_draft = is_last and self._last_is_draft
-        urgency = Urgency.FINISHED if waited_for else Urgency.SPECULATIVE if is_draft else Urgency.PIECE
+        urgency = Urgency.FINISHED if waited_for else Urgency.SPECULATIVE if is_last else Urgency.PIECE
         if self._asked:
-            if urgency >= self._asked.urgency:
+            if urgency == self._asked.urgency:
                 return []
             self._asked = replace(self._asked, urgency=urgency)
-            return [Hurry(urgency)]
+            return [Reorder(urgency)]
         self._revision += 1
         earlier = self._results[-1].heard if self._results else self.earlier
         pace = Pace(self.start_ms, self.voiced_ms, self._pauses_ms)

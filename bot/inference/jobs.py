@@ -15,8 +15,8 @@ class Urgency(IntEnum):
     """Lower goes first."""
 
     FINISHED = 0  # The caller may be waiting for this.
-    PIECE = 1  # Needed, but the caller may still be speaking.
-    SPECULATIVE = 2  # Wasted if the caller goes on.
+    PIECE = 1  # Needed, but the caller is still speaking.
+    SPECULATIVE = 2  # The caller has only just paused, and may go on.
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Heard:
     prediction: Prediction | None = None
     sounds_finished: float | None = None
     timings: Timings = Timings()
+    under_pressure: bool = False
 
     @property
     def text(self) -> str:

@@ -1,6 +1,7 @@
 """The one bounded queue that all calls share."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,10 @@ from asr.windows import Shape, shape_for
 from bot.errors import InferenceError
 from bot.inference.jobs import Executor, Heard, Job, Urgency
 
-NARROW_BEAM = 2
+NARROW_BEAM = 3
+# Past this share of the lanes' time, averaged over a few seconds, optional work would delay callers.
+_PRESSURE = 0.5
+_AVERAGED_OVER_S = 3.0
 # A caller kept waiting this long in the queue is already being harmed, so no more calls should be let in.
 _OVERLOADED_S = 2.0
 
@@ -22,14 +26,17 @@ class Ticket:
 
     job: Job
     urgency: Urgency
-    # When it was submitted or last hurried.
+    # When it was submitted or last reordered.
     since: float
     shape: Shape | None
     result: "asyncio.Future[Heard]" = field(default_factory=asyncio.Future)
 
 
 class Scheduler:
-    """Runs at most `lanes` batches at once, the most urgent first. It never waits to fill a batch."""
+    """Runs at most `lanes` batches at once, the most urgent first. It never waits to fill a batch.
+
+    Under pressure it does less before being late: no speculation, no turn model, and with a backlog a narrower beam.
+    """
 
     def __init__(
         self,
@@ -44,6 +51,7 @@ class Scheduler:
         self._degrade, self._clock = degrade, clock
         self._waiting: list[Ticket] = []
         self._running: set[asyncio.Task[None]] = set()
+        self._load, self._load_at = 0.0, clock()
 
     @property
     def overloaded(self) -> bool:
@@ -66,8 +74,8 @@ class Scheduler:
             self._dispatch()
         return ticket
 
-    def hurry(self, ticket: Ticket, urgency: Urgency) -> None:
-        if urgency < ticket.urgency:
+    def reorder(self, ticket: Ticket, urgency: Urgency) -> None:
+        if urgency != ticket.urgency:
             ticket.urgency, ticket.since = urgency, self._clock()
             self._dispatch()
 
@@ -86,37 +94,47 @@ class Scheduler:
 
     def _dispatch(self) -> None:
         self._drop_unwanted()
-        while batch := self._next_batch():
+        pressed = self._update_load() > _PRESSURE and self._degrade
+        while batch := self._next_batch(speculate=not pressed):
             self._waiting = [ticket for ticket in self._waiting if ticket not in batch]
-            backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
-            beam = NARROW_BEAM if self._degrade and backlog >= self._lanes else MOST_HYPOTHESES
-            task = asyncio.create_task(self._run(batch, beam))
+            task = asyncio.create_task(self._run(batch, pressed))
             self._running.add(task)
             task.add_done_callback(self._free_lane)
 
-    def _next_batch(self) -> list[Ticket]:
+    def _update_load(self) -> float:
+        """Must be called before the number of running batches changes."""
+        now, busy = self._clock(), len(self._running) / self._lanes
+        self._load = busy + (self._load - busy) * math.exp((self._load_at - now) / _AVERAGED_OVER_S)
+        self._load_at = now
+        return self._load
+
+    def _next_batch(self, speculate: bool) -> list[Ticket]:
         free = self._lanes - len(self._running)
         if not free or not self._waiting:
             return []
         queue = sorted(self._waiting, key=lambda ticket: (ticket.urgency, ticket.since))
         first = queue[0]
-        # Speculation leaves a lane free for a caller who finishes meanwhile.
-        if first.urgency is Urgency.SPECULATIVE and self._running and free == 1:
+        if first.urgency is Urgency.SPECULATIVE and not speculate:
             return []
         alike = [ticket for ticket in queue if (ticket.urgency, ticket.shape) == (first.urgency, first.shape)]
         return alike[: min(self._batch_size, -(-len(alike) // free))]
 
     def _free_lane(self, task: "asyncio.Task[None]") -> None:
+        self._update_load()
         self._running.discard(task)
         self._dispatch()
 
-    async def _run(self, batch: list[Ticket], beam: int) -> None:
+    async def _run(self, batch: list[Ticket], pressed: bool) -> None:
         if not (batch := [ticket for ticket in batch if not ticket.result.done()]):
             return
         began = self._clock()
         outcomes: Sequence[Heard | Exception]
+        backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
+        jobs = [replace(ticket.job, ending=None) if pressed else ticket.job for ticket in batch]
         try:
-            outcomes = await self._executor.run([ticket.job for ticket in batch], beam)
+            outcomes = await self._executor.run(
+                jobs, NARROW_BEAM if pressed and backlog >= self._lanes else MOST_HYPOTHESES
+            )
         except Exception as error:
             outcomes = [error] * len(batch)
         for ticket, outcome in zip(batch, outcomes, strict=True):
@@ -126,4 +144,4 @@ class Scheduler:
                 ticket.result.set_exception(outcome)
             else:
                 timings = replace(outcome.timings, queue_ms=max(0, round((began - ticket.since) * 1000)))
-                ticket.result.set_result(replace(outcome, timings=timings))
+                ticket.result.set_result(replace(outcome, timings=timings, under_pressure=pressed))

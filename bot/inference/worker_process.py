@@ -1,7 +1,9 @@
 """The worker's side: load the models, then answer batches until the parent goes."""
 
 import asyncio
+import ctypes
 import os
+import platform
 import socket
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,10 +19,15 @@ from bot.inference.plan import Plan
 if TYPE_CHECKING:
     from bot.inference.engine import Engine
 
+_M_ARENA_MAX = -8
+
 
 def work(connection: socket.socket, plan: Plan) -> None:
     # Moving frames on time matters more than any one recognition.
     os.nice(5)
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise every thread keeps a heap of its own, each as large as the largest batch that it has run.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     asyncio.run(_serve(connection, plan))
 
 

@@ -62,7 +62,7 @@ async def test_finished_turns_go_first_and_cancelled_work_is_never_run(make):
     scheduler.submit(job("piece"), Urgency.PIECE)
     scheduler.submit(job("cancelled"), Urgency.FINISHED).result.cancel()
     scheduler.submit(job("finished"), Urgency.FINISHED)
-    scheduler.hurry(hurried, Urgency.FINISHED)
+    scheduler.reorder(hurried, Urgency.FINISHED)
     for index in range(5):
         await executor.finish(index)
     assert executor.batches == [["running"], ["finished"], ["hurried"], ["piece"], ["guess"]]
@@ -90,22 +90,23 @@ async def test_one_slow_recognition_does_not_hold_up_other_calls(make):
     assert not slow.result.done()
 
 
-async def test_speculation_never_takes_the_last_free_lane(make):
-    scheduler, executor = make(lanes=2)
-    scheduler.submit(job("first"), Urgency.SPECULATIVE)
-    scheduler.submit(job("second"), Urgency.SPECULATIVE)
-    scheduler.submit(job("finished"), Urgency.FINISHED)
-    await settle()
-    assert executor.batches == [["first"], ["finished"]]
-
-
-async def test_a_backlog_narrows_the_beam(make):
-    scheduler, executor = make()
-    for name in "abc":
-        scheduler.submit(job(name), Urgency.FINISHED)
-    for index in range(3):
-        await executor.finish(index)
-    assert executor.beams == [5, NARROW_BEAM, 5]
+async def test_under_pressure_speculation_waits_and_the_beam_narrows_until_the_pressure_is_gone(make):
+    now = [0]
+    scheduler, executor = make(clock=lambda: now[0])
+    scheduler.submit(job("long"), Urgency.FINISHED)
+    now[0] = 5
+    guess = scheduler.submit(job("guess"), Urgency.SPECULATIVE)
+    await executor.finish(0)
+    assert executor.batches == [["long"]]
+    scheduler.reorder(guess, Urgency.FINISHED)
+    behind = scheduler.submit(job("behind"), Urgency.FINISHED)
+    await executor.finish(1)
+    await executor.finish(2)
+    assert behind.result.result().under_pressure
+    now[0] = 20
+    scheduler.submit(job("later guess"), Urgency.SPECULATIVE)
+    await executor.finish(3)
+    assert executor.beams == [5, NARROW_BEAM, 5, 5]
 
 
 async def test_the_queue_is_bounded_and_says_when_callers_are_kept_waiting(make):
