@@ -1,5 +1,6 @@
 """Choosing the caller's language among those that a bot speaks."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,10 @@ from dataclasses import dataclass, replace
 _SHORTEST_FIRST_MS = 1500
 _SHORTEST_SWITCH_MS = 3000
 _FIRST_SHARE = 0.6
-_SWITCH_PROBABILITY = 0.9
+_CLEAR = 0.9
+_RIVAL_SHARE = 0.03
+# Chosen on 155 of Asterisk's prompts that benchmarks/languages.py does not draw.
+_FLUENCY_WEIGHT = 6
 
 _WHISPER_CODES = {"nb": "no", "fil": "tl", "jv": "jw", "cmn": "zh"}
 
@@ -32,12 +36,26 @@ class LanguageChoice:
             whisper_code(t) != whisper_code(self.current) for t in self.candidates
         )
 
-    def given(self, probabilities: Mapping[str, float]) -> "LanguageChoice":
-        """Take in the probabilities of all of Whisper's languages."""
-        tags = {whisper_code(tag): tag for tag in (*reversed(self.candidates), self.current)}
-        best = max(tags, key=lambda code: probabilities.get(code, 0))
+    def rivals(self, probabilities: Mapping[str, float]) -> list[str]:
+        """The languages that detection alone cannot tell apart, as happens with an accent. Usually none."""
+        shares = self._shares(probabilities)
+        if self.established or max(shares.values()) >= _CLEAR:
+            return []
+        return [tag for tag in sorted(shares, key=lambda tag: -shares[tag])[:3] if shares[tag] >= _RIVAL_SHARE]
+
+    def given(self, probabilities: Mapping[str, float], fluency: Mapping[str, float] | None = None) -> "LanguageChoice":
+        """Take in the probabilities of all Whisper's languages, and the mean log-probability of a decoding in each rival."""
+        odds = self._shares(probabilities)
+        if fluency:
+            odds = {tag: odds[tag] * math.exp(_FLUENCY_WEIGHT * score) for tag, score in fluency.items()}
+        best = max(odds, key=lambda tag: odds[tag])
         if self.established:
-            clear = probabilities[best] >= _SWITCH_PROBABILITY
+            clear = probabilities[whisper_code(best)] >= _CLEAR
         else:
-            clear = probabilities[best] >= _FIRST_SHARE * sum(probabilities.get(code, 0) for code in tags)
-        return replace(self, current=tags[best], established=True) if clear else self
+            clear = odds[best] >= _FIRST_SHARE * sum(odds.values())
+        return replace(self, current=best, established=True) if clear else self
+
+    def _shares(self, probabilities: Mapping[str, float]) -> dict[str, float]:
+        tags = {whisper_code(tag): tag for tag in (*reversed(self.candidates), self.current)}
+        total = sum(probabilities.get(code, 0) for code in tags) or 1
+        return {tag: probabilities.get(code, 0) / total for code, tag in tags.items()}

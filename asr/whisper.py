@@ -48,7 +48,7 @@ class Whisper:
     def _batch(self, pieces: Sequence[Piece], shape: Shape, beam: int) -> list[Recognition]:
         features = np.stack([self._features(piece.audio, shape) for piece in pieces])
         encoded = self._model.encode(ctranslate2.StorageView.from_array(features))
-        languages = self._languages(pieces, encoded)
+        languages = self._languages(pieces, encoded, shape)
         outputs = self._model.generate(
             encoded,
             [self._prompt(language.current) for language in languages],
@@ -70,14 +70,27 @@ class Whisper:
         window[: len(samples)] = samples
         return np.ascontiguousarray(self._mel(window, padding=0), np.float32)
 
-    def _languages(self, pieces: Sequence[Piece], encoded: ctranslate2.StorageView) -> list[LanguageChoice]:
-        undecided = [piece.language.is_open(piece.audio.duration_ms) for piece in pieces]
-        if not any(undecided):
-            return [piece.language for piece in pieces]
-        return [
-            piece.language.given({token[2:-2]: p for token, p in detected}) if is_open else piece.language
-            for piece, is_open, detected in zip(pieces, undecided, self._model.detect_language(encoded), strict=True)
-        ]
+    def _languages(
+        self, pieces: Sequence[Piece], encoded: ctranslate2.StorageView, shape: Shape
+    ) -> list[LanguageChoice]:
+        choices = [piece.language for piece in pieces]
+        undecided = [index for index, piece in enumerate(pieces) if piece.language.is_open(piece.audio.duration_ms)]
+        if not undecided or not self._model.is_multilingual:
+            return choices
+        detected = [{token[2:-2]: p for token, p in ranking} for ranking in self._model.detect_language(encoded)]
+        rivals = {index: choices[index].rivals(detected[index]) for index in undecided}
+        fluency: dict[int, dict[str, float]] = defaultdict(dict)
+        for rank in range(max(map(len, rivals.values()))):
+            trying = {index: tags[rank] for index, tags in rivals.items() if rank < len(tags)}
+            prompts = [self._prompt(trying.get(index, choice.current)) for index, choice in enumerate(choices)]
+            trials = self._model.generate(
+                encoded, prompts, beam_size=1, max_length=shape.most_tokens, return_scores=True
+            )
+            for index, tag in trying.items():
+                fluency[index][tag] = trials[index].scores[0]
+        for index in undecided:
+            choices[index] = choices[index].given(detected[index], fluency[index])
+        return choices
 
     def _prompt(self, language: str) -> list[str]:
         if not self.knows(language):

@@ -1,5 +1,6 @@
 """The `bot` command. Each command imports what it needs only when it runs, so that help is instant."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -46,6 +47,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="bot")
     except EXPLAINED as error:

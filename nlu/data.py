@@ -30,7 +30,8 @@ class Example:
 def read_examples(path: Path) -> list[Example]:
     examples = []
     for row in read_table(path, [("text", "path"), ("intent",)]):
-        text, intent, recording = row.cells.get("text", ""), row.cells.get("intent"), _recording(path, row)
+        text = " ".join(row.cells.get("text", "").split())
+        intent, recording = row.cells.get("intent"), _recording(path, row)
         if not intent:
             raise DataError(f"{row.place} has no intent. Label the row, or remove it.")
         if not text and not recording:

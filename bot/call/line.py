@@ -91,7 +91,7 @@ class CallLine:
 
     async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST) -> Answer[Heard]:
         finished = await self._turn(prompts, expect)
-        if finished.stopped_by_noise:
+        if finished.stopped_by_noise and prompts:
             finished = await self._turn(prompts, expect, sound_interrupts=False)
         speech = finished.answer.speech
         if speech and self._language.candidates:

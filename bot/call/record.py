@@ -1,5 +1,6 @@
 """What happened on a call, gathered from its events and logged as it goes. The log holds none of the caller's words."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ import structlog
 
 from bot.call.line import CallEvent
 from bot.call.messages import Finished
+from bot.dialogue.words import Words
 
 log = structlog.get_logger()
 
@@ -27,16 +29,17 @@ class CallRecord:
     outcome: Outcome | None = None
     requests: int = 0
 
-    def take(self, event: CallEvent) -> None:
+    def take(self, event: CallEvent, words: Mapping[str, Words]) -> None:
         if not isinstance(event, Finished):
             return
         answer, heard = event.answer, event.answer.speech
         if not heard or not heard.prediction:
             log.info("turn", turn=event.turn, answer="key" if answer.key else "none")
             return
-        self.requests += not answer.continues
-        if self.requests == 1:
-            self.intent = heard.prediction.intent
+        if not words[heard.latest.language.current].asks_nothing(heard.hypotheses):
+            self.requests += not answer.continues or not self.requests
+            if self.requests == 1:
+                self.intent = heard.prediction.intent
         log.info(
             "turn",
             turn=event.turn,

@@ -45,6 +45,8 @@ _WAITING_MS = 10 * WINDOW_MS
 # Speech that starts this soon after a request was taken as finished is the rest of that request. Words that
 # made no sense alone are the likelier to have been only a beginning.
 _RESUME_MS, _RESUME_UNCLEAR_MS = 1200, 2500
+# Or a caller who keeps repeating themselves over "sorry?" would never get as far as the menu.
+_MOST_RESUMPTIONS = 2
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,7 @@ class TurnTaking:
         self._position_ms = 0
         self._run_ms = 0
         self._turn = 0
+        self._resumptions = 0
         self._question: _Question | None = None
         self._typed_ahead: Key | None = None
         # The last request, and the position at which it was taken as finished.
@@ -162,7 +165,8 @@ class TurnTaking:
     def _begin(self, question: _Question, onset_ms: int) -> Utterance | None:
         earlier, finished_ms = self._resumable or (None, 0)
         unclear = earlier and earlier.prediction and earlier.prediction.decision is Decision.REJECT
-        if not question.playing or onset_ms - finished_ms > (_RESUME_UNCLEAR_MS if unclear else _RESUME_MS):
+        in_time = question.playing and onset_ms - finished_ms <= (_RESUME_UNCLEAR_MS if unclear else _RESUME_MS)
+        if not in_time or self._resumptions >= _MOST_RESUMPTIONS:
             earlier = None
         if question.prompt.expect is None or (question.prompt.expect is Expect.NOTHING and not earlier):
             return None
@@ -213,6 +217,7 @@ class TurnTaking:
         if question.playing:
             outputs.append(Clear())
         continues = bool(speech and utterance and utterance.earlier)
+        self._resumptions = self._resumptions + 1 if continues else 0
         is_request = continues or question.prompt.expect is Expect.REQUEST
         self._resumable = (speech, self._position_ms) if speech and is_request and not question.closed else None
         self._question = None

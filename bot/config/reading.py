@@ -28,7 +28,7 @@ _CURES = {
 
 def read_config(path: Path) -> Config:
     document = read_yaml(path)
-    if document.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+    if str(document.get("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise ConfigError(
             f"{path} has `version: {document['version']}`, and this Intentline reads version {FORMAT_VERSION}. "
             "Upgrade Intentline, or correct the key."

@@ -109,6 +109,7 @@ class Prompts(Section):
 class WordLists(Section):
     agree: list[str] = []
     disagree: list[str] = []
+    decline: list[str] = []
     finished: list[str] = []
     thanks: list[str] = []
     agent: list[str] = []

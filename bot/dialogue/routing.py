@@ -13,7 +13,7 @@ Request = Answer[Heard]
 
 
 async def route(line: Line[Heard], script: Script, offer_languages: bool = True) -> None:
-    await _Conversation(line, script).run(offer_languages)
+    await _Conversation(line, script, offer_languages).run()
 
 
 class _PersonWanted(Exception):
@@ -23,14 +23,16 @@ class _PersonWanted(Exception):
 class _Conversation:
     """Each step returns the caller's next request, or None once it has ended the call."""
 
-    def __init__(self, line: Line[Heard], script: Script) -> None:
+    def __init__(self, line: Line[Heard], script: Script, offer_languages: bool) -> None:
         self._line, self._script = line, script
         self._failures = 0
         self._nudged = False
+        # They work until a menu or an answer gives the keys another meaning.
+        self._language_keys = script.language_keys if offer_languages else {}
 
-    async def run(self, offer_languages: bool) -> None:
+    async def run(self) -> None:
         try:
-            request: Request | None = await self._greet(offer_languages)
+            request: Request | None = await self._invite("greeting")
             failures_before = 0
             while request:
                 # Misunderstanding half a request is no failure of the caller's.
@@ -41,26 +43,26 @@ class _Conversation:
         except _PersonWanted:
             await self._transfer(self._script.agent)
 
-    async def _greet(self, offer_languages: bool) -> Request:
-        keys = self._script.language_keys if offer_languages else {}
-        offers = [self._script.prompts[tag]["choose_language"] for tag in keys.values() if tag != self._line.language]
-        answer = await self._ask("greeting", *offers)
-        if answer.key and answer.key in keys:
-            self._line.choose_language(keys[answer.key])
-            return await self._ask("greeting")
-        return answer
+    async def _invite(self, prompt: str) -> Request:
+        others = (tag for tag in self._language_keys.values() if tag != self._line.language)
+        return await self._ask(prompt, *(self._script.prompts[tag]["choose_language"] for tag in others))
 
     async def _respond(self, request: Request) -> Request | None:
+        if request.key and request.key in self._language_keys:
+            self._line.choose_language(self._language_keys[request.key])
+            self._language_keys, self._failures = {}, 0
+            return await self._ask("greeting")
         if request.key:
             return await self._menu()
         if not (heard := request.speech):
             return await self._ask_again("no_input")
-        if self._words.is_filler(heard.hypotheses) or self._words.is_short_answer(heard.hypotheses):
-            if self._words.mentions(heard.hypotheses, Kind.FINISHED):
-                return await self._goodbye()
+        if self._words.asks_nothing(heard.hypotheses):
+            # Even a goodbye gets one nudge, since it may be a greeting misheard.
             if not self._nudged:
                 self._nudged = True
-                return await self._ask("go_ahead")
+                return await self._invite("go_ahead")
+            if self._words.mentions(heard.hypotheses, Kind.FINISHED):
+                return await self._goodbye()
         elif heard.prediction and heard.prediction.decision is Decision.ACT:
             return await self._act(heard.prediction.intent)
         elif heard.prediction and heard.prediction.decision is Decision.CONFIRM:
@@ -69,7 +71,7 @@ class _Conversation:
 
     async def _ask_again(self, prompt: str) -> Request | None:
         self._failures += 1
-        return await self._ask(prompt) if self._failures < _FAILURES_BEFORE_MENU else await self._menu()
+        return await self._invite(prompt) if self._failures < _FAILURES_BEFORE_MENU else await self._menu()
 
     async def _confirm(self, intent: str) -> Request | None:
         for prompts in ([f"confirm.{intent}"], [f"confirm.{intent}", "yes_or_no"]):
@@ -85,7 +87,7 @@ class _Conversation:
 
     async def _menu(self) -> Request | None:
         pages, page, misses = self._script.menu, 0, 0
-        introduction = ["menu"]
+        introduction, self._language_keys = ["menu"], {}
         while misses < 2:
             has_more = page + 1 < len(pages)
             options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
@@ -104,7 +106,7 @@ class _Conversation:
 
     async def _act(self, name: str) -> Request | None:
         intent, reply = self._script.intents[name], f"reply.{name}"
-        self._failures, self._nudged = 0, False
+        self._failures, self._nudged, self._language_keys = 0, False, {}
         if intent.action == "say":
             return await self._anything_else(reply)
         # Ending the call cannot be taken back, so these last words give way to a caller who had not finished.
@@ -122,17 +124,27 @@ class _Conversation:
 
     async def _anything_else(self, reply: str) -> Request | None:
         answer = await self._ask(reply, "anything_else")
+        if self._only_acknowledges(answer):
+            answer = await self._ask(reply, "anything_else")
         if not answer.speech and not answer.key:
             answer = await self._ask("anything_else", "yes_or_no")
-        if not answer.speech and not answer.key:
-            return await self._goodbye()
         if answer.continues or self._is_request(answer):
             return answer
-        hypotheses, agrees = answer.speech.hypotheses if answer.speech else (), self._agrees(answer)
-        thanks = self._words.mentions(hypotheses, Kind.THANKS)
-        if agrees is False or thanks or self._words.mentions(hypotheses, Kind.FINISHED):
+        if not answer.speech:
+            if answer.key in (None, "2"):
+                return await self._goodbye()
+            return await self._ask("go_ahead") if self._agrees(answer) else answer
+        if self._words.ends_call(answer.speech.hypotheses):
             return await self._goodbye()
-        return await self._ask("go_ahead") if agrees else answer
+        return answer
+
+    def _only_acknowledges(self, answer: Request) -> bool:
+        """Whether a prompt was cut short by a listener's "mm-hm"."""
+        if answer.prompt_heard or answer.continues or not answer.speech:
+            return False
+        hypotheses = answer.speech.hypotheses
+        murmurs = self._words.is_filler(hypotheses) or self._words.agrees(hypotheses) is True
+        return murmurs and self._words.asks_nothing(hypotheses) and not self._words.ends_call(hypotheses)
 
     async def _goodbye(self) -> Request | None:
         answer = await self._ask("goodbye", expect=Expect.NOTHING)
@@ -160,7 +172,7 @@ class _Conversation:
             return True
         if words.is_short_answer(latest) and words.mentions(latest, Kind.AGENT):
             return True
-        return words.mentions(heard.hypotheses, Kind.AGENT) and not self._sure_intent(Answer(heard))
+        return words.mentions(heard.hypotheses, Kind.AGENT) and not self._is_request(Answer(heard))
 
     def _agrees(self, answer: Request) -> bool | None:
         if answer.key:

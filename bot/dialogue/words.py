@@ -21,6 +21,7 @@ class Kind(StrEnum):
 
     AGREE = "agree"
     DISAGREE = "disagree"
+    DECLINE = "decline"
     FINISHED = "finished"
     THANKS = "thanks"
     AGENT = "agent"
@@ -65,6 +66,20 @@ class Words:
         """Whether something was said, and every word of it is in the lists."""
         found = (h.weight for h in hypotheses if (phrases := self._phrases(h.text)) and all(phrases))
         return sum(found) >= _ENOUGH_WEIGHT
+
+    def asks_nothing(self, hypotheses: NBest) -> bool:
+        return self.is_filler(hypotheses) or self.is_short_answer(hypotheses)
+
+    def ends_call(self, hypotheses: NBest) -> bool:
+        """Whether this answers "anything else?" with no. "Something else" and "thanks, and also..." do not."""
+        signs_off = self.mentions(hypotheses, Kind.THANKS, Kind.FINISHED)
+        declines = self.mentions(hypotheses, Kind.DECLINE if self.knows(Kind.DECLINE) else Kind.DISAGREE)
+        if self.is_short_answer(hypotheses):
+            return signs_off or (declines and not self._corrects(hypotheses[0].text))
+        return signs_off and declines and self.agrees(hypotheses) is False
+
+    def _corrects(self, text: str) -> bool:
+        return self.knows(Kind.DECLINE) and {Kind.DISAGREE} in self._phrases(text)
 
     def agrees(self, hypotheses: NBest) -> bool | None:
         """Whether an answer opens with yes or with no. None if with neither, or if the hypotheses are divided."""

@@ -30,6 +30,8 @@ class Engine:
         placement = (device.name, device.compute_type, device.lanes)
         encoder = self._threads.submit(Encoder, plan.classifier.encoder, *placement) if plan.classifier else None
         self._whisper = Whisper(plan.whisper, *placement)
+        if unknown := [tag for tag in plan.languages if not self._whisper.knows(tag)]:
+            raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
         self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
         self._model = IntentModel.load(plan.classifier.model) if plan.classifier else None
         self._encoder = encoder.result() if encoder else None

@@ -22,3 +22,5 @@ class Plan:
     # None when recordings are only being transcribed.
     classifier: ClassifierPlan | None
     turn_model: Path | None = None
+    # Whisper must know these, or the worker does not start.
+    languages: tuple[str, ...] = ()

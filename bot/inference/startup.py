@@ -9,6 +9,7 @@ from bot.cache.models import encoder_folder, vosk_folder, whisper_folder
 from bot.cache.turn_model import turn_model_file
 from bot.call.recognition import Inference
 from bot.config.folder import Bot
+from bot.config.languages import for_language
 from bot.errors import InferenceError
 from bot.inference import device
 from bot.inference.device import CUDA_CURE, Device
@@ -70,6 +71,7 @@ async def _start(bot: Bot, model: CurrentModel | None, live: bool, on: Device) -
         encoder = encoder_folder(model.card.encoder, bot.folder, on.compute_type)
         classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
     turn_model = turn_model_file(models.turn, bot.folder) if live else None
-    worker = Worker(Plan(on, whisper, classifier, turn_model), _HUNG_AFTER_S[live])
+    languages = tuple(tag for tag in bot.config.languages if live and not for_language(models.vosk, tag))
+    worker = Worker(Plan(on, whisper, classifier, turn_model, languages), _HUNG_AFTER_S[live])
     await worker.start()
     return worker, on

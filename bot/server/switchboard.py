@@ -42,7 +42,7 @@ class Switchboard:
         record = CallRecord(token.carrier_call_id, language.current)
 
         def observe(event: CallEvent) -> None:
-            record.take(event)
+            record.take(event, self.script.words)
             self.observe(record, event)
 
         line = CallLine(self.setup, language, send, lambda: time.monotonic_ns() // 1_000_000, observe)

@@ -7,6 +7,13 @@ def test_only_configured_languages_are_chosen():
     assert OPEN.given({"nl": 0.7, "de": 0.25, "en": 0.05}).current == "de-DE"
 
 
+def test_when_detection_is_unsure_the_more_fluent_decoding_wins():
+    unsure = {"en": 0.6, "de": 0.3}
+    assert OPEN.rivals(unsure) == ["en-GB", "de-DE"]
+    assert OPEN.given(unsure, {"en-GB": -1.0, "de-DE": -0.3}).current == "de-DE"
+    assert OPEN.rivals({"en": 0.95, "de": 0.05}) == []
+
+
 def test_a_single_word_never_changes_the_language():
     assert not OPEN.is_open(1000)
     assert OPEN.is_open(2000)

@@ -23,7 +23,7 @@ def piece(audio, language=ENGLISH):
 def test_speech_gives_distinct_weighted_hypotheses(whisper, speak):
     (result,) = whisper.recognise([piece(speak(FREEZE))], 5)
     texts, weights = [bare(h.text) for h in result.hypotheses], [h.weight for h in result.hypotheses]
-    assert "lostmycard" in texts[0]
+    assert "lostmybankcard" in texts[0]
     assert len(set(texts)) == len(texts) > 1
     assert weights == sorted(weights, reverse=True)
     assert sum(weights) == pytest.approx(1)

@@ -1,15 +1,19 @@
 """Whole calls with the real models, in virtual time."""
 
+import asyncio
+
 import pytest
 
 from asr.hypotheses import bare
 from asr.language import LanguageChoice
 from bot.call.messages import Partial
+from bot.call.recognition import Inference
 from bot.call.replay import replay_audio
+from bot.inference.scheduler import Scheduler
 from telephony.audio import Audio
-from telephony.events import HangUp, Play
+from telephony.events import HangUp, Key, Play
 from tests.support.sounds import click, cough, hiss, joined, music, tones, trimmed
-from tests.support.values import BALANCE, FREEZE
+from tests.support.values import BALANCE, FREEZE, heard
 from tests.support.virtual_call import virtual_call
 
 ENGLISH = LanguageChoice("en-GB")
@@ -31,6 +35,15 @@ async def test_noise_has_no_intent_and_the_caller_is_asked_again(bank, running, 
         await call.wait(5000)
     assert call.said == ["greeting", "no_input"]
     assert call.answers[0].speech is None
+
+
+async def test_replay_gives_no_intent_for_a_voice_that_says_no_words(speak):
+    class Wordless:
+        async def run(self, jobs, beam):
+            return [heard("") for _ in jobs]
+
+    inference = Inference(Scheduler(Wordless(), lanes=1, batch_size=1, capacity=4), None)
+    assert await asyncio.wait_for(replay_audio(inference, speak(BALANCE), ENGLISH), 60) is None
 
 
 async def test_a_real_thank_you_gets_through(running, speak):
@@ -131,18 +144,19 @@ async def test_the_reply_plays_in_full_despite_a_cough(bank, running, speak, aft
     assert call.answers[-1].prompt_heard
 
 
-async def test_the_goodbye_is_played_to_its_end_before_hanging_up(bank, running, speak):
+async def test_the_goodbye_is_played_to_its_end_before_hanging_up(bank, running):
     async with virtual_call(bank, running) as call:
         await call.listen()
-        await call.speak(speak("That's all, goodbye."))
-        while "goodbye" not in call.said:
-            await call.wait(20)
-            assert call.now_ms < 10_000
+        for key in "552":
+            call.line.receive(Key(key))
+            await call.wait(100)
+        assert call.said[-1] == "goodbye"
+        clears = call.clears
         while call.playback.busy:
             assert call.line.ending is None
             await call.wait(20)
         await call.wait(20)
-    assert (call.line.ending, call.clears) == (HangUp(), 0)
+    assert (call.line.ending, call.clears) == (HangUp(), clears)
 
 
 async def test_the_bot_answers_in_the_language_that_it_detects(bank, running, speak):

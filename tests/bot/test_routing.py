@@ -104,7 +104,7 @@ def test_every_phrasebook_is_covered():
 async def test_yes_no_and_agent_work_by_voice_and_by_key_in_every_language(script, language):
     yes, no, agent = ANSWERS[language]
     for answer in (says(yes), presses("1")):
-        line = await converse(script, unsure("freeze"), answer, says(no), language=language)
+        line = await converse(script, unsure("freeze"), answer, presses("2"), language=language)
         assert line.said == ["greeting", "confirm.freeze", "reply.freeze", "anything_else", "goodbye"]
     for answer in (says(no), presses("2")):
         line = await converse(script, unsure("freeze"), answer, says(agent), language=language)
@@ -177,3 +177,29 @@ async def test_a_key_chooses_the_language(script):
     line = await converse(script, presses("3"), sure("balance"), offer_languages=True)
     assert line.language == "de"
     assert line.said.count("greeting") == 2
+
+
+async def test_a_language_key_still_works_after_a_false_start(script):
+    assert (await converse(script, says("Hello?"), presses("3"), offer_languages=True)).language == "de"
+
+
+@pytest.mark.parametrize(
+    "text", ["Yes, something else.", "No, that's not what I meant.", "Thanks. Can I also ask about a mortgage?"]
+)
+async def test_a_caller_who_wants_more_is_not_hung_up_on(script, text):
+    assert "reply.freeze" in (await converse(script, sure("balance"), says(text), sure("freeze"))).said
+
+
+@pytest.mark.parametrize("text", ["Nope.", "Thank you.", "No, you've been a great help, thanks."])
+async def test_a_caller_who_has_finished_is_told_goodbye(script, text):
+    assert (await converse(script, sure("balance"), says(text))).said[-2:] == ["anything_else", "goodbye"]
+
+
+async def test_a_reply_cut_short_by_a_murmur_is_given_again(script):
+    line = await converse(script, sure("balance"), Answer(heard("Mm-hmm."), prompt_heard=False))
+    assert line.said.count("reply.balance") == 2
+
+
+async def test_someone_in_an_unsure_request_is_not_a_plea_for_a_person(script):
+    line = await converse(script, says("Someone took my card", "freeze", Decision.CONFIRM), presses("1"))
+    assert "reply.freeze" in line.said

@@ -108,6 +108,16 @@ def test_speech_just_after_a_hasty_reply_continues_the_request():
     assert [answer.continues for answer in call.answers] == [False, True]
 
 
+def test_a_caller_who_keeps_talking_over_the_bot_starts_a_new_request_in_the_end():
+    call = Driver()
+    for _ in range(4):
+        call.speech(1000)
+        call.silence(700)
+        call.recognise("nonsense")
+        call.ask(prompt_ms=5000)
+    assert [answer.continues for answer in call.answers] == [False, True, True, False]
+
+
 def test_long_speech_is_recognised_in_pieces_as_it_arrives():
     call = Driver()
     for _ in range(40):

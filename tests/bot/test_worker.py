@@ -66,6 +66,13 @@ async def test_a_worker_that_dies_or_hangs_is_replaced(job, tmp_path):
         await worker.close()
 
 
+async def test_a_language_that_whisper_lacks_is_found_at_start(bank):
+    bot = replace(bank.bot, config=bank.bot.config.model_copy(update={"languages": ["en", "zu"]}))
+    with pytest.raises(InferenceError, match="does not know zu"):
+        async with running_inference(bot, None, live=True):
+            pass
+
+
 @pytest.fixture
 def broken_gpu(monkeypatch):
     """A GPU is reported, so the worker really tries CUDA, and fails as it does without cuBLAS."""

@@ -26,6 +26,7 @@ words:
     "ani ne", "spíš ne", "asi ne", "určitě ne", "rozhodně ne", "samozřejmě že ne", "jistě že ne", "ne tak docela",
     "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí",
     "to nechci", "něco jiného", "něco jinýho"]
+  decline: ["ne", "ani ne", "to ne"]
   finished: ["to je všechno", "to je vše", "to bude všechno", "to bude vše", "to by bylo všechno", "to by bylo vše",
     "nic", "už nic", "nic dalšího", "nic víc", "s ničím", "stačí", "to stačí", "to mi stačí", "hotovo",
     "na shledanou", "nashledanou", "nashle", "naschle", "na slyšenou", "sbohem", "mějte se", "hezký den"]

@@ -29,6 +29,7 @@ words:
     "leider nicht", "natürlich nicht", "sicher nicht", "absolut nicht", "auf keinen fall", "keinesfalls",
     "das ist es nicht", "darum geht es nicht", "darum geht's nicht", "das meinte ich nicht",
     "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch"]
+  decline: ["nein", "nee", "ne", "nö", "eigentlich nicht"]
   finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",
     "das war alles", "das ist alles", "das wäre alles", "das reicht", "nichts", "nix", "nichts mehr", "nichts weiter",
     "sonst nichts", "ich bin fertig", "alles gut", "alles erledigt", "hat sich erledigt", "passt schon",

@@ -28,13 +28,16 @@ words:
     "not correct", "not exactly", "not that", "that's not it", "that's not what i meant", "that's not what i said",
     "i didn't", "i did not", "i don't think so", "absolutely not", "certainly not", "definitely not", "of course not",
     "something else"]
+  # The plain refusals among those. Only these end a call after "anything else?".
+  decline: ["no", "nope", "nah", "not really", "i don't think so"]
   # The caller has finished with the call.
   finished: ["that's all", "that is all", "that'll be all", "that will be all", "that's everything", "that's it",
     "nothing else", "nothing", "i'm done", "i'm fine", "i'm good", "all good", "all set", "goodbye", "good bye", "bye"]
   thanks: ["thanks", "thank you", "cheers"]
   # A person, named alone or in a request that matches no intent.
-  agent: ["agent", "agents", "operator", "human", "person", "representative", "advisor", "adviser", "somebody",
-    "someone", "staff", "customer service", "customer services"]
+  agent: ["agent", "agents", "operator", "human", "person", "representative", "advisor", "adviser", "staff",
+    "speak to someone", "talk to someone", "speak to somebody", "talk to somebody", "speak with someone",
+    "customer service", "customer services"]
   # A person, asked for so plainly that it counts inside any request.
   agent_request: ["to an agent", "with an agent", "want an agent", "need an agent", "me an agent", "live agent",
     "to a human", "with a human", "a human being", "real person", "live person", "actual person", "speak to a person",

@@ -26,10 +26,11 @@ words:
     "no es eso", "no es así", "no es correcto", "no exactamente", "no del todo", "creo que no", "claro que no",
     "por supuesto que no", "desde luego que no", "no he dicho eso", "no quiero eso", "nada de eso", "se equivoca",
     "te equivocas", "otra cosa", "es otra cosa"]
+  decline: ["no", "creo que no"]
   finished: ["eso es todo", "eso era todo", "es todo", "ya está", "ya estaría", "nada", "nada más",
     "no necesito nada más", "no quiero nada más", "solo eso", "sólo eso", "era solo eso", "con eso basta",
     "con eso me vale", "es suficiente", "ya he terminado", "todo bien", "adiós", "adios", "hasta luego",
-    "hasta pronto", "chao", "buen día"]
+    "hasta pronto", "chao"]
   thanks: ["gracias", "muchas gracias", "muchísimas gracias", "mil gracias", "muy amable", "se lo agradezco",
     "te lo agradezco"]
   agent: ["agente", "agentes", "operador", "operadora", "operadores", "persona", "humano", "alguien", "gestor",
@@ -41,7 +42,7 @@ words:
     "póngame con un agente", "ponme con un agente", "páseme con una persona", "pásame con una persona",
     "póngame con una persona", "ponme con una persona", "hablar con un gestor", "hablar con mi gestor",
     "hablar con mi gestora", "hablar con un asesor"]
-  filler: ["eh", "em", "ah", "oh", "mm", "mmm", "pues", "bueno", "a ver", "o sea", "mire", "mira", "oiga", "oye",
+  filler: ["buen día", "eh", "em", "ah", "oh", "mm", "mmm", "pues", "bueno", "a ver", "o sea", "mire", "mira", "oiga", "oye",
     "por favor", "porfa", "hola", "buenas", "buenos días", "buenas tardes", "un", "una", "el", "la", "y", "que", "es",
     "creo", "he dicho", "la verdad", "de momento", "por ahora", "por hoy", "genial", "perfecto", "estupendo",
     "muy bien", "venga", "señor", "señora"]

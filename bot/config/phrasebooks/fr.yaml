@@ -28,6 +28,7 @@ words:
     "pas d'accord", "absolument pas", "certainement pas", "bien sûr que non", "je ne crois pas", "je crois pas",
     "je ne pense pas", "je pense pas", "ce n'est pas ce que j'ai dit", "c'est pas ce que j'ai dit", "rien à voir",
     "autre chose"]
+  decline: ["non", "nan", "pas vraiment"]
   finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
     "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",
     "pas d'autres questions", "au revoir", "bonne journée", "bonne soirée", "à bientôt"]

@@ -26,6 +26,7 @@ words:
     "non esattamente", "non è così", "non è quello", "non è questo", "non è giusto", "non è corretto", "non è esatto",
     "non va bene", "assolutamente no", "certo che no", "certamente no", "sicuramente no", "non credo", "non penso",
     "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro"]
+  decline: ["no", "non credo"]
   finished: ["è tutto", "questo è tutto", "tutto qui", "basta", "basta così", "va bene così", "a posto",
     "a posto così", "apposto", "sono a posto", "tutto a posto", "niente", "nulla", "nient'altro", "niente altro",
     "null'altro", "non mi serve altro", "ho finito", "arrivederci", "arrivederla", "buona giornata", "buona serata",

@@ -30,6 +30,7 @@ words:
     "daar bel ik niet voor", "ik denk het niet", "volgens mij niet", "absoluut niet", "zeker niet", "natuurlijk niet",
     "tuurlijk niet", "uiteraard niet", "juist niet", "liever niet", "doe maar niet", "doet u maar niet", "hoeft niet",
     "dat hoeft niet", "niet nodig", "iets anders", "wat anders", "ergens anders over"]
+  decline: ["nee", "neen"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",
     "verder niets", "verder niks", "verder niet", "niets meer", "niks meer", "niets", "niks", "ik ben klaar",
     "ik weet genoeg", "ik ben geholpen", "geen vragen meer", "geen vragen", "het is goed zo", "is goed zo", "prima zo",

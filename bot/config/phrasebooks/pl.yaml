@@ -26,6 +26,7 @@ words:
     "nie bardzo", "nie tak", "nie to", "to nie to", "nie o to", "nie o to chodzi", "nie o to mi chodzi",
     "nie zgadza się", "nie potwierdzam", "raczej nie", "chyba nie", "wcale nie", "absolutnie nie",
     "oczywiście że nie", "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego"]
+  decline: ["nie", "raczej nie"]
   finished: ["to wszystko", "to już wszystko", "to tyle", "to by było na tyle", "tylko tyle", "nic", "nic więcej",
     "już nic", "w niczym", "wystarczy", "to wystarczy", "wszystko jasne", "wszystko wiem", "koniec", "do widzenia",
     "do usłyszenia", "dobranoc", "miłego dnia", "na razie", "pa"]

@@ -27,6 +27,7 @@ words:
     "não é bem isso", "não está certo", "não está correto", "não exatamente", "não propriamente", "nem por isso",
     "nem pensar", "de maneira nenhuma", "claro que não", "acho que não", "não pretendo", "não quero isso",
     "não foi isso", "não disse isso", "outra coisa", "é outra coisa"]
+  decline: ["não", "acho que não"]
   finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
     "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
     "até logo", "até à próxima", "tchau", "xau", "com licença"]
