@@ -44,7 +44,7 @@ class LanguageChoice:
         return [tag for tag in sorted(shares, key=lambda tag: -shares[tag])[:3] if shares[tag] >= _RIVAL_SHARE]
 
     def given(self, probabilities: Mapping[str, float], fluency: Mapping[str, float] | None = None) -> "LanguageChoice":
-        """Take in the probabilities of all Whisper's languages, and the mean log-probability of a decoding in each rival."""
+        """Take in all Whisper's languages' probabilities, and the mean log-probability of each rival's decoding."""
         odds = self._shares(probabilities)
         if fluency:
             odds = {tag: odds[tag] * math.exp(_FLUENCY_WEIGHT * score) for tag, score in fluency.items()}

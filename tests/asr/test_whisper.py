@@ -13,7 +13,7 @@ from tests.support.values import BALANCE, FREEZE
 
 ENGLISH = LanguageChoice("en-GB")
 EITHER = LanguageChoice("en-GB", ("en-GB", "de-DE"))
-GERMAN = "Guten Tag, ich habe meine Karte verloren und möchte sie sperren lassen."
+GERMAN = "Ich habe eine Frage zu meinem Konto und zu meiner Karte."
 
 
 def piece(audio, language=ENGLISH):
@@ -21,9 +21,9 @@ def piece(audio, language=ENGLISH):
 
 
 def test_speech_gives_distinct_weighted_hypotheses(whisper, speak):
-    (result,) = whisper.recognise([piece(speak(FREEZE))], 5)
+    (result,) = whisper.recognise([piece(speak("I have lost my card, please freeze it."))], 5)
     texts, weights = [bare(h.text) for h in result.hypotheses], [h.weight for h in result.hypotheses]
-    assert "lostmybankcard" in texts[0]
+    assert "pleasefreezeit" in texts[0]
     assert len(set(texts)) == len(texts) > 1
     assert weights == sorted(weights, reverse=True)
     assert sum(weights) == pytest.approx(1)
