@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from piper import PiperVoice
 
 from bot.cache.folders import built_once, cache_name, cache_root
@@ -22,6 +23,8 @@ class Piper:
         for path in (model, Path(f"{model}.json")):
             if not path.is_file():
                 raise ConfigError(f"voices: There is no file at {path}. Correct its path in bot.yaml.")
+        # Piper samples its intonation. With a seed, every installation of a bot sounds the same.
+        onnxruntime.set_seed(0)
         self._voice = PiperVoice.load(model)
 
     def speak(self, text: str) -> Audio:

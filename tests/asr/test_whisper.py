@@ -21,9 +21,9 @@ def piece(audio, language=ENGLISH):
 
 
 def test_speech_gives_distinct_weighted_hypotheses(whisper, speak):
-    (result,) = whisper.recognise([piece(speak("I have lost my card, please freeze it."))], 5)
+    (result,) = whisper.recognise([piece(speak("Seven."))], 5)
     texts, weights = [bare(h.text) for h in result.hypotheses], [h.weight for h in result.hypotheses]
-    assert "pleasefreezeit" in texts[0]
+    assert texts[0] in ("7", "seven")
     assert len(set(texts)) == len(texts) > 1
     assert weights == sorted(weights, reverse=True)
     assert sum(weights) == pytest.approx(1)

@@ -5,9 +5,7 @@ import json
 import psutil
 import pytest
 
-from asr.language import LanguageChoice
-from asr.recogniser import Piece
-from telephony.audio import Audio
+from telephony import mulaw
 from telephony.files import read_audio, write_wav
 from tests.support.cli import bot_serving, json_lines, run_bot
 from tests.support.values import AGENT, FREEZE
@@ -28,15 +26,15 @@ def server(bank, folder):
         yield server
 
 
-def test_a_caller_is_answered_aloud_and_then_reaches_a_person(server, folder, whisper):
+def test_a_caller_is_answered_aloud_and_then_reaches_a_person(server, folder, bank):
     process, url = server
     result = run_bot("dial", url, folder / "freeze.wav", "key:0", "--save", folder / "bot.wav", "--json", **SIGNED)
     (call,) = json_lines(result)
     assert [turn["prompts"][0] for turn in call["turns"]] == ["greeting", "reply.freeze", "transfer"]
     assert call["handover"]["dialled"] == AGENT
 
-    spoken = Audio(read_audio(folder / "bot.wav").samples[: 25 * 8000], 8000)
-    assert "card settings" in whisper.recognise([Piece(spoken, LanguageChoice("en"))], 5)[0].hypotheses[0].text.lower()
+    reply = mulaw.decode(bank.clips[bank.script.prompts["en-GB"]["reply.freeze"]])
+    assert mulaw.encode(reply)[-4000:] in mulaw.encode(read_audio(folder / "bot.wav"))
 
     events = [json.loads(process.stdout.readline())]
     while events[-1]["event"] != "call":
