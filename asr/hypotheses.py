@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 MOST_HYPOTHESES = 5
+# Only experiments ask for more than the usual.
+WIDEST_BEAM = 10
 
 
 @dataclass(frozen=True)
@@ -31,20 +33,20 @@ def from_scores(scored: Sequence[tuple[str, float]]) -> NBest:
     return merge(Hypothesis(text, math.exp(score - best)) for text, score in scored)
 
 
-def merge(hypotheses: Iterable[Hypothesis]) -> NBest:
+def merge(hypotheses: Iterable[Hypothesis], most: int = WIDEST_BEAM) -> NBest:
     """Pool the weight of texts that differ only in case, spacing and punctuation, under the likeliest spelling."""
     pooled: dict[str, Hypothesis] = {}
     for hypothesis in sorted(hypotheses, key=lambda h: -h.weight):
         if key := bare(hypothesis.text):
             first = pooled.get(key, Hypothesis(hypothesis.text.strip(), 0))
             pooled[key] = Hypothesis(first.text, first.weight + hypothesis.weight)
-    best = sorted(pooled.values(), key=lambda h: -h.weight)[:MOST_HYPOTHESES]
+    best = sorted(pooled.values(), key=lambda h: -h.weight)[:most]
     total = sum(h.weight for h in best)
     return tuple(Hypothesis(h.text, h.weight / total) for h in best)
 
 
-def join(first: NBest, second: NBest) -> NBest:
+def join(first: NBest, second: NBest, most: int = MOST_HYPOTHESES) -> NBest:
     """The likeliest readings of one piece of speech followed by another."""
     if not first or not second:
-        return first or second
-    return merge(Hypothesis(f"{a.text} {b.text}", a.weight * b.weight) for a in first for b in second)
+        return merge(first or second, most)
+    return merge((Hypothesis(f"{a.text} {b.text}", a.weight * b.weight) for a in first for b in second), most)

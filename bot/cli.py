@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.commands import classify, demo, dial, init, replay, serve, train
+from bot.commands import classify, data, demo, dial, evaluate, experiment, init, models, replay, serve, train
 from bot.errors import EXPLAINED
 from bot.terminal import complain
 
@@ -30,6 +30,9 @@ for command, example in (
     (demo.demo, 'bot demo "How much can I take out of a cash machine?"'),
 ):
     app.command(epilog=f"Example: {example}")(command)
+app.command("eval", epilog="Example: bot eval test.csv --fail-under 0.95 --report report.html")(evaluate.evaluate)
+for group in (models, data, experiment):
+    app.add_typer(group.app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,32 +1,52 @@
 """A bot's trained models: numbered folders under models/, and a file that names the current one."""
 
 import shutil
+import uuid
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from bot.config.folder import Bot
+from bot.errors import BotError
 from nlu.card import ModelCard
 from nlu.decision import Thresholds
+from nlu.model import IntentModel
 
 
 @dataclass(frozen=True)
-class CurrentModel:
+class SavedModel:
     version: str
     folder: Path
     card: ModelCard
+    # The model's own, unless bot.yaml replaces them.
     thresholds: Thresholds
 
 
-def current_model(bot: Bot) -> CurrentModel | None:
+def versions(bot: Bot) -> list[str]:
+    """Oldest first."""
+    return sorted((path.name for path in bot.models_folder.glob("*") if path.name.isdecimal()), key=int)
+
+
+def current_version(bot: Bot) -> str | None:
     pointer = bot.models_folder / "current"
-    if not pointer.exists():
-        return None
-    version = pointer.read_text(encoding="utf-8").strip()
-    folder, thresholds = bot.models_folder / version, bot.config.thresholds
-    return CurrentModel(version, folder, ModelCard.load(folder), Thresholds(thresholds.act, thresholds.confirm))
+    return pointer.read_text(encoding="utf-8").strip() if pointer.exists() else None
+
+
+def current_model(bot: Bot) -> SavedModel | None:
+    return saved_model(bot, version) if (version := current_version(bot)) else None
+
+
+def saved_model(bot: Bot, version: str) -> SavedModel:
+    known = {name.lstrip("0"): name for name in versions(bot)}
+    if not (name := known.get(version.lstrip("0"))):
+        raise BotError(
+            f"{bot.models_folder} has no model {version}. `bot models` lists them, and `bot train` adds one."
+        )
+    card, stated = ModelCard.load(bot.models_folder / name), bot.config.thresholds
+    thresholds = replace(card.thresholds, **stated.model_dump(exclude_none=True))
+    return SavedModel(name, bot.models_folder / name, card, thresholds)
 
 
 def training_lock(bot: Bot) -> FileLock:
@@ -34,18 +54,24 @@ def training_lock(bot: Bot) -> FileLock:
     return FileLock(bot.models_folder / ".lock", is_singleton=True)
 
 
-def add_model(bot: Bot, write: Callable[[Path], object]) -> CurrentModel:
+def add_model(bot: Bot, write: Callable[[Path], object]) -> SavedModel:
     """Have `write` fill a new version's folder. Until it has, the current model is untouched."""
     with training_lock(bot):
-        numbers = [int(path.name) for path in bot.models_folder.iterdir() if path.name.isdecimal()]
-        version = f"{max(numbers, default=0) + 1:04}"
-        scratch = bot.models_folder / ".partial"
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
+        version = f"{max(map(int, versions(bot)), default=0) + 1:04}"
+        for abandoned in bot.models_folder.glob(".partial-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        # A killed training's child may still be writing, so no two trainings share a folder.
+        (scratch := bot.models_folder / f".partial-{uuid.uuid4().hex}").mkdir()
         write(scratch)
         scratch.rename(bot.models_folder / version)
-        scratch.write_text(version + "\n", encoding="utf-8")
-        scratch.replace(bot.models_folder / "current")
-        model = current_model(bot)
-    assert model
+        return use_model(bot, version)
+
+
+def use_model(bot: Bot, version: str) -> SavedModel:
+    """A model that does not load is not made current."""
+    model = saved_model(bot, version)
+    IntentModel.load(model.folder)
+    scratch = bot.models_folder / f".current-{uuid.uuid4().hex}"
+    scratch.write_text(model.version + "\n", encoding="utf-8")
+    scratch.replace(bot.models_folder / "current")
     return model

@@ -1,27 +1,73 @@
 """model.json: what a saved model is. Its labels travel with it, so a config can change without confusing it."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from nlu.decision import Thresholds
 from nlu.errors import ModelError
+from nlu.hierarchy import Hierarchy, Task
 from nlu.labels import OUT_OF_SCOPE
+from nlu.scores import Score
 
 FORMAT_VERSION = 1
 
 
-class ModelCard(BaseModel):
+class _Part(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    format_version: int = FORMAT_VERSION
+
+class Settings(_Part):
+    """What a training was asked for."""
+
     encoder: str
+    predict: Task = Task.FLAT
+    seed: int = 0
+    misroute_rate: float = 0.01
+    stricter_rates: dict[str, float] = {}
+
+
+class Promise(_Part):
+    """What held-out requests show of one tolerated misroute rate."""
+
+    # None for the bot as a whole.
+    intent: str | None
+    rate: float
+    kept: bool
+    # Held-out requests that could bear on it, and the fewest that could show it.
+    rows: int
+    rows_needed: int
+
+
+class HeldOut(_Part):
+    """Scores on training rows, each from a fold that was not trained on it."""
+
+    overall: Score
+    by_language: dict[str, Score]
+    # There were too few real requests, so model-written examples were scored with them.
+    model_written: bool
+
+
+class ModelCard(_Part):
+    format_version: int = FORMAT_VERSION
+    created: datetime
+    settings: Settings
     # In the order of the model's outputs.
     labels: list[str]
     parents: dict[str, str]
     languages: list[str]
     examples: int
+    fingerprint: str
+    thresholds: Thresholds
+    promises: list[Promise]
+    held_out: HeldOut | None
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.parents, self.settings.predict)
 
     @property
     def intents(self) -> list[str]:

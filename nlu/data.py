@@ -1,23 +1,41 @@
 """Labelled examples, and manifests of recordings."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from nlu.errors import DataError
-from nlu.labels import OUT_OF_SCOPE, language_tag, name_key
-from nlu.table import Row, read_table
+from nlu.formats import read_rows
+from nlu.formats.columns import Row
+from nlu.formats.parquet import embedded_audio
+from nlu.labels import language_tag, name_key
+from nlu.limits import LONGEST_TEXT
+
+# One request as its n-best texts with their weights, best first.
+Request = Sequence[tuple[str, float]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Recording:
     path: Path
     # As the user wrote it, for output.
     name: str
     language: str | None = None
+    # Set if `path` is a table that holds the audio itself.
+    row: int | None = None
+
+    def embedded(self) -> bytes | None:
+        return None if self.row is None else embedded_audio(self.path, self.row)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    audio_digest: str
+    # Empty if nothing was said.
+    hypotheses: Request
+
+
+@dataclass(frozen=True, slots=True)
 class Example:
     text: str
     intent: str
@@ -25,43 +43,53 @@ class Example:
     parent: str | None = None
     recording: Recording | None = None
     place: str = ""
+    speaker: str | None = None
+    # Into English.
+    translation: str | None = None
+    model_written: bool = False
+    # Set once the recording has been recognised, and then used in place of the text.
+    transcript: Transcript | None = None
+
+    @property
+    def request(self) -> Request:
+        return self.transcript.hypotheses if self.transcript else [(self.text, 1.0)] if self.text else []
 
 
 def read_examples(path: Path) -> list[Example]:
-    examples = []
-    for row in read_table(path, [("text", "path"), ("intent",)]):
-        text = " ".join(row.cells.get("text", "").split())
-        intent, recording = row.cells.get("intent"), _recording(path, row)
-        if not intent:
-            raise DataError(f"{row.place} has no intent. Label the row, or remove it.")
-        if not text and not recording:
-            raise DataError(f"{row.place} has neither text nor a path. Fill one in, or remove the row.")
-        examples.append(Example(text, intent, _language(row), row.cells.get("parent") or None, recording, row.place))
-    return examples
+    return [_example(path, row) for row in read_rows(path, (("text", "path"), ("intent",)))]
 
 
 def read_manifest(path: Path) -> list[Recording]:
     """The rows that have a recording. Labelled data may mix them with rows of text alone."""
-    return [recording for row in read_table(path, [("path",)]) if (recording := _recording(path, row))]
+    return [recording for row in read_rows(path, (("path",),)) if (recording := _recording(path, row))]
 
 
-def with_known_intents(examples: Iterable[Example], intents: Collection[str]) -> list[Example]:
-    """Spell each label as `intents` does. With no `intents`, any label is allowed, and its first spelling is kept."""
-    spellings = {name_key(intent): intent for intent in (*intents, OUT_OF_SCOPE)}
-    respelt = []
-    for example in examples:
-        key = name_key(example.intent)
-        if intents and key not in spellings:
-            raise DataError(
-                f"{example.place} has the intent {example.intent!r}, which the bot does not have. "
-                "Correct or remove the row, or add the intent to bot.yaml."
-            )
-        respelt.append(replace(example, intent=spellings.setdefault(key, example.intent)))
-    return respelt
+def _example(table: Path, row: Row) -> Example:
+    cells, recording = row.cells, _recording(table, row)
+    text = " ".join(cells.get("text", "").split())
+    if not cells.get("intent"):
+        raise DataError(f"{row.place} has no intent. Label the row, or remove it.")
+    if not text and not recording:
+        raise DataError(f"{row.place} has neither text nor a path. Fill one in, or remove the row.")
+    if len(text) > LONGEST_TEXT:
+        raise DataError(f"{row.place} is longer than {LONGEST_TEXT:,} characters. Give one request a row.")
+    return Example(
+        text,
+        cells["intent"],
+        _language(row),
+        cells.get("parent") or None,
+        recording,
+        row.place,
+        speaker=cells.get("speaker") or None,
+        translation=" ".join(cells.get("translation", "").split()) or None,
+        model_written=name_key(cells.get("origin", "")) == "model_written",
+    )
 
 
 def _recording(table: Path, row: Row) -> Recording | None:
     name = row.cells.get("path")
+    if row.embedded_audio is not None:
+        return Recording(table, name or row.place, _language(row), row.embedded_audio)
     return Recording(table.parent / name.replace("\\", "/"), name, _language(row)) if name else None
 
 

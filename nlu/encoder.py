@@ -1,8 +1,9 @@
-"""A frozen sentence encoder under CTranslate2, with no torch."""
+"""A frozen sentence encoder: under CTranslate2, with no torch, for every model that can be converted."""
 
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import ctranslate2
 import numpy as np
@@ -14,9 +15,30 @@ Matrix = NDArray[np.float32]
 # Texts in, one row for each out.
 Encode = Callable[[Sequence[str]], Matrix]
 
+# The subfolder that holds a model which could not be converted.
+UNCONVERTED = "unconverted"
 
-class Encoder:
-    """Safe to call from `lanes` threads at once, which share one copy of the weights."""
+
+class Encoder(Protocol):
+    """Safe to call from several threads at once."""
+
+    def length(self, text: str) -> int:
+        """Texts of a like length waste least on padding."""
+
+    def encode(self, texts: Sequence[str]) -> Matrix:
+        """Unit vectors, from one batch."""
+
+
+def load_encoder(folder: Path, device: str = "cpu", compute_type: str = "int8", lanes: int = 1) -> Encoder:
+    if (folder / UNCONVERTED).exists():
+        from nlu.torch_encoder import TorchEncoder
+
+        return TorchEncoder(folder / UNCONVERTED, device)
+    return ConvertedEncoder(folder, device, compute_type, lanes)
+
+
+class ConvertedEncoder:
+    """Runs `lanes` batches at once, on one copy of the weights."""
 
     def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", lanes: int = 1) -> None:
         settings = json.loads((folder / "encoder.json").read_text(encoding="utf-8"))
@@ -29,8 +51,10 @@ class Encoder:
             str(folder), device, compute_type=compute_type, inter_threads=lanes, intra_threads=1
         )
 
+    def length(self, text: str) -> int:
+        return len(self._tokenizer.encode(text))
+
     def encode(self, texts: Sequence[str]) -> Matrix:
-        """Unit vectors, from one batch."""
         ids = [self._tokenizer.encode(text).ids for text in texts]
         output = self._model.forward_batch(ids).last_hidden_state
         states = np.array(output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))

@@ -17,3 +17,8 @@ class Mlp:
     def logits(self, vectors: Matrix) -> Matrix:
         hidden = np.maximum(vectors @ self.hidden_weight.T + self.hidden_bias, 0)
         return np.asarray(hidden @ self.output_weight.T + self.output_bias, np.float32)
+
+
+def softmax(logits: Matrix) -> Matrix:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)

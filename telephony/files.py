@@ -1,5 +1,6 @@
 """Reading and writing audio files."""
 
+import io
 from pathlib import Path
 
 import av
@@ -18,12 +19,13 @@ AUDIO_SUFFIXES = frozenset(
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,au,matroska,gsm,amr,caf"
 
 
-def read_audio(path: Path, channel: int | None = None) -> Audio:
-    """Read one channel, counted from 1, or the mean of them all."""
+def read_audio(path: Path, channel: int | None = None, content: bytes | None = None) -> Audio:
+    """Read one channel, counted from 1, or the mean of them all. With `content`, `path` only names it."""
     try:
-        if not path.stat().st_size:
+        if not content and not path.stat().st_size:
             raise AudioFileError(f"{path} is empty.")
-        with path.open("rb") as file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
+        file = io.BytesIO(content) if content else path.open("rb")
+        with file, av.open(file, "r", options={"format_whitelist": _CONTAINERS}) as container:
             if not container.streams.audio:
                 raise AudioFileError(f"{path} has no audio track.")
             stream = container.streams.audio[0]

@@ -1,51 +1,48 @@
-"""Encodings of training texts, kept so that training again, or after an interruption, costs only what is new."""
+"""Encodings of labelled texts, kept so that training again, or after an interruption, costs only what is new."""
 
-import hashlib
-import sqlite3
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from bot.cache.folders import cache_root
+from bot.cache.store import Store, open_store
 from bot.inference.device import cpu
 from bot.terminal import note, progress
-from nlu.encoder import Encoder, Matrix
+from nlu.encoder import Encoder, Matrix, load_encoder
 
 _BATCH_SIZE = 32
+# As much as an interruption can lose.
+_BATCHES_AT_ONCE = 16
 
 
-def encode_with_cache(encoder_folder: Path, texts: Sequence[str]) -> Matrix:
-    path = cache_root() / "embeddings" / f"{encoder_folder.name}.sqlite"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(path, timeout=60)) as store:
-        store.execute("CREATE TABLE IF NOT EXISTS vectors (digest BLOB PRIMARY KEY, vector BLOB)")
+class CachedEncoder:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
 
-        def stored(text: str) -> bytes:
-            row = store.execute("SELECT vector FROM vectors WHERE digest = ?", [_digest(text)]).fetchone()
-            return row[0] if row else b""
+    def encode(self, texts: Sequence[str]) -> Matrix:
+        with open_store("embeddings", self._folder.name) as store:
+            if missing := {text for text in texts if not store.get(text)}:
+                note(f"Encoding {len(missing):,} new texts")
+                self._encode_into(store, missing)
+            vectors = (np.frombuffer(store.get(text) or b"", np.float32) for text in texts)
+            width = len(store.get(texts[0]) or b"") // 4
+            return np.fromiter(vectors, np.dtype((np.float32, width)), len(texts))
 
-        # Texts of a like length waste least on padding.
-        if missing := sorted({text for text in texts if not stored(text)}, key=lambda text: (len(text), text)):
-            note(f"Encoding {len(missing):,} new examples")
-            _encode_into(store, encoder_folder, missing)
-        return np.stack([np.frombuffer(stored(text), np.float32) for text in texts])
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return load_encoder(self._folder, lanes=cpu().lanes)
 
-
-def _encode_into(store: sqlite3.Connection, encoder_folder: Path, texts: list[str]) -> None:
-    lanes = cpu().lanes
-    encoder = Encoder(encoder_folder, lanes=lanes)
-    batches = [texts[start : start + _BATCH_SIZE] for start in range(0, len(texts), _BATCH_SIZE)]
-    with ThreadPoolExecutor(lanes) as threads, progress() as bar:
-        task = bar.add_task("Encoding", total=len(texts))
-        for batch, vectors in zip(batches, threads.map(encoder.encode, batches), strict=True):
-            with store:
-                rows = zip(map(_digest, batch), (vector.tobytes() for vector in vectors), strict=True)
-                store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-            bar.advance(task, len(batch))
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+    def _encode_into(self, store: Store, missing: set[str]) -> None:
+        texts = sorted(missing, key=lambda text: (self._encoder.length(text), text))
+        batches = (texts[start : start + _BATCH_SIZE] for start in range(0, len(texts), _BATCH_SIZE))
+        with ThreadPoolExecutor(cpu().lanes) as threads, progress() as bar:
+            task = bar.add_task("Encoding", total=len(texts))
+            while some := list(islice(batches, _BATCHES_AT_ONCE)):
+                vectors = np.concatenate(list(threads.map(self._encoder.encode, some)))
+                store.put(
+                    zip((text for batch in some for text in batch), map(np.ndarray.tobytes, vectors), strict=True)
+                )
+                bar.advance(task, len(vectors))

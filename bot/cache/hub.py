@@ -8,14 +8,23 @@ from bot.errors import DownloadError
 
 
 def download_model(name: str) -> Path:
-    """Fetch one copy of the weights, though a repository often holds four."""
-    from huggingface_hub import model_info, snapshot_download
+    """Fetch one copy of the weights, though a repository often holds four.
+
+    Each file is asked for by name, since a mirror may not serve the listing that `snapshot_download` needs.
+    """
+    from huggingface_hub import hf_hub_download, model_info
+    from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
     with _explained(name):
         files = {sibling.rfilename for sibling in model_info(name).siblings or ()}
         weights = "*.safetensors" if any(file.endswith(".safetensors") for file in files) else "*model*.bin"
-        wanted = ["*.json", "*.txt", "*.model", weights]
-        return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns=["onnx/*", "openvino/*"]))
+        wanted = filter_repo_objects(
+            sorted(files),
+            allow_patterns=["*.json", "*.txt", "*.model", weights],
+            ignore_patterns=["onnx/*", "openvino/*"],
+        )
+        (folder,) = {hf_hub_download(name, file).removesuffix(file) for file in wanted}
+        return Path(folder)
 
 
 def download_file(repository: str, name: str) -> Path:

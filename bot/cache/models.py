@@ -12,7 +12,7 @@ from bot.cache.folders import built_once, cache_name, cache_root
 from bot.cache.hub import download_model
 from bot.child import run_in_child
 from bot.errors import BotError, ConfigError, DownloadError
-from bot.terminal import note, stderr
+from bot.terminal import note, stderr, warn
 
 VOSK_MODELS_URL = "https://alphacephei.com/vosk/models/"
 
@@ -57,6 +57,8 @@ def _converted(kind: str, name: str, local: Path | None, quantization: str) -> P
             return
         note(f"Converting {name}, which is done only once")
         run_in_child(_convert, kind, source, target, quantization)
+        if not (target / "model.bin").exists():
+            warn(f"CTranslate2 cannot run {name}, so torch will. That is slower, and takes more memory.")
 
     changed = sorted((str(file), file.stat().st_mtime_ns) for file in local.iterdir()) if local else None
     return built_once(cache_root() / "models" / cache_name(name, kind, quantization, changed), build)

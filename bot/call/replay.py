@@ -23,6 +23,10 @@ _FRAME_BYTES = 32 * WINDOW_MS * mulaw.BYTES_PER_MS
 _TRAILING_SILENCE = mulaw.SILENCE * 8 * WINDOW_MS * mulaw.BYTES_PER_MS
 
 
+def read_recording(recording: Recording, channel: int | None = None) -> Audio:
+    return read_audio(recording.path, channel, recording.embedded())
+
+
 async def replay_audio(inference: Inference, audio: Audio, language: LanguageChoice) -> Heard | None:
     """Hear a whole recording as one request. None if nothing was said."""
     payload, offset = mulaw.encode(audio) + _TRAILING_SILENCE, 0
@@ -53,7 +57,7 @@ async def replay_recordings(
     async def replay(recording: Recording) -> tuple[Recording, Heard | Exception | None]:
         async with turns:
             try:
-                audio = await asyncio.to_thread(read_audio, recording.path, channel)
+                audio = await asyncio.to_thread(read_recording, recording, channel)
                 language = LanguageChoice(recording.language) if recording.language else default_language
                 return recording, await replay_audio(inference, audio, language)
             except EXPLAINED as error:

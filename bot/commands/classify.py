@@ -10,8 +10,7 @@ from bot.commands.options import AsJson, BotFolder, Language
 from bot.commands.output import prediction_fields, print_json, printable, stdout, verdict
 from bot.errors import BotError
 from bot.terminal import note
-
-_LONGEST_TEXT = 20_000
+from nlu.limits import LONGEST_TEXT
 
 
 def classify(
@@ -26,14 +25,14 @@ def classify(
     from bot.cache.models import encoder_folder
     from bot.config.folder import open_bot
     from bot.training import trained_model
-    from nlu.encoder import Encoder
+    from nlu.encoder import load_encoder
     from nlu.model import IntentModel
 
     requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
     bot = open_bot(folder)
     current = trained_model(bot)
     model = IntentModel.load(current.folder)
-    encoder = Encoder(encoder_folder(current.card.encoder, bot.folder, "int8"))
+    encoder = load_encoder(encoder_folder(current.card.settings.encoder, bot.folder, "int8"))
     for text in requests:
         prediction = model.predict([[(text, 1)]], encoder.encode, current.thresholds)[0] if text.strip() else None
         if as_json:
@@ -46,13 +45,13 @@ def _lines() -> Iterator[str]:
     if sys.stdin.isatty():
         note("Type one request a line, and Ctrl-D to finish.")
     with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="surrogateescape", closefd=False) as lines:
-        while line := lines.readline(_LONGEST_TEXT + 1):
+        while line := lines.readline(LONGEST_TEXT + 1):
             yield line.removesuffix("\n")
 
 
 def _checked(text: str) -> str:
-    if len(text) > _LONGEST_TEXT:
-        raise BotError(f"A request is longer than {_LONGEST_TEXT:,} characters. Give one request a line.")
+    if len(text) > LONGEST_TEXT:
+        raise BotError(f"A request is longer than {LONGEST_TEXT:,} characters. Give one request a line.")
     try:
         text.encode()
     except UnicodeError:

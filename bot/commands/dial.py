@@ -77,7 +77,7 @@ def _script(steps: list[str], channel: int | None, most: int | None = None) -> "
             script.append(Key(key[1]))
             continue
         for recording in recordings_at(Path(step))[: most and most - len(script)]:
-            audio = read_audio(recording.path, channel).resampled(LINE_RATE)
+            audio = read_audio(recording.path, channel, recording.embedded()).resampled(LINE_RATE)
             script.append(Speech(recording.name, audio, *(speech_bounds_ms(audio) or (0, 0))))
     return script
 

@@ -13,7 +13,9 @@ from bot.terminal import warn
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
-    template: Annotated[str, typer.Option(help="banking, or blank to take the intents from your data.")] = "banking",
+    template: Annotated[
+        str, typer.Option(help="banking, logistics, or blank for your own data's intents.")
+    ] = "banking",
     languages: Annotated[str, typer.Option(help="The languages of calls, the default first.")] = "en-GB",
     agent: Annotated[str | None, typer.Option(metavar="NUMBER", help="Where callers reach a person.")] = None,
     as_json: AsJson = False,

@@ -31,3 +31,5 @@ Channel = Annotated[
 PublicUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="The address at which Twilio reaches the bot, if it is another.")
 ]
+PreferAudio = Annotated[bool, typer.Option("--audio", help="Where a row has text and a recording, use the recording.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31, help="The same data and seed give the same result.")]

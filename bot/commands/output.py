@@ -26,8 +26,9 @@ def prediction_fields(prediction: Prediction | None) -> dict[str, object]:
     if prediction is None:
         return {"intent": None, "confidence": 0.0, "decision": Decision.REJECT}
     parent = {"parent": prediction.parent} if prediction.parent else {}
-    confidence = round(prediction.confidence, 4)
-    return {"intent": prediction.intent, "confidence": confidence, "decision": prediction.decision, **parent}
+    choices = {"choices": prediction.choices} if prediction.choices else {}
+    fields = {"intent": prediction.intent, "confidence": round(prediction.confidence, 4)}
+    return {**fields, "decision": prediction.decision, **parent, **choices}
 
 
 def heard_fields(heard: "Heard | None") -> dict[str, object]:
@@ -39,7 +40,9 @@ def verdict(prediction: Prediction | None) -> Text:
     if prediction is None:
         return Text("nothing said", style="dim")
     decision = (prediction.decision.value, _COLOURS[prediction.decision])
-    return Text.assemble((prediction.intent, "bold"), f" {prediction.confidence:.0%} ", decision)
+    others = f" (or {', '.join(prediction.choices[1:])})" if prediction.choices else ""
+    name = printable(prediction.intent)
+    return Text.assemble((name, "bold"), f" {prediction.confidence:.0%} ", decision, printable(others))
 
 
 def print_hypotheses(hypotheses: "NBest", indent: int) -> None:

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from nlu.data import Recording, read_manifest
 from nlu.errors import DataError
+from nlu.formats import DATA_SUFFIXES
 from telephony.files import AUDIO_SUFFIXES
-
-_MANIFEST_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def recordings_at(path: Path) -> list[Recording]:
@@ -14,7 +13,7 @@ def recordings_at(path: Path) -> list[Recording]:
     if path.is_dir():
         files = (file for file in sorted(path.rglob("*")) if file.is_file() and not file.name.startswith("."))
         found = [Recording(file, str(file)) for file in files if file.suffix.lower() in AUDIO_SUFFIXES]
-    elif path.suffix.lower() in _MANIFEST_SUFFIXES:
+    elif path.suffix.lower() in DATA_SUFFIXES:
         found = read_manifest(path)
     else:
         found = [Recording(path, str(path))]

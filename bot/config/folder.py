@@ -12,6 +12,7 @@ from bot.config.reading import read_config
 from bot.config.schema import Config
 from bot.errors import ConfigError
 from bot.templates import write_template
+from nlu.formats import data_files
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,7 @@ class Bot:
         return LanguageChoice(languages[0], tuple(languages) if self.config.detect_language else ())
 
     def example_files(self) -> list[Path]:
-        files = sorted((self.folder / "data").rglob("*"))
-        return [path for path in files if path.suffix.lower() in (".csv", ".tsv") and path.name[0] not in ".~"]
+        return data_files(self.folder / "data")
 
 
 def open_bot(folder: Path | None) -> Bot:

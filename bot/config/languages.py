@@ -6,14 +6,11 @@ from typing import TypeVar
 
 from bot.config.reading import read_translation
 from bot.config.schema import Translation
+from nlu.labels import primary
 
 T = TypeVar("T")
 
 PHRASEBOOKS = Path(__file__).parent / "phrasebooks"
-
-
-def primary(tag: str) -> str:
-    return tag.split("-")[0]
 
 
 def for_language(by_language: Mapping[str, T], tag: str) -> T | None:

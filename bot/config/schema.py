@@ -15,7 +15,8 @@ from pydantic import (
     model_validator,
 )
 
-from nlu.labels import OUT_OF_SCOPE, language_tag, name_key
+from nlu.hierarchy import Task
+from nlu.labels import OUT_OF_SCOPE, label_key, language_tag
 
 FORMAT_VERSION = 1
 
@@ -38,6 +39,19 @@ def phone_number(value: object) -> str:
     return number
 
 
+def _rate(value: object) -> float:
+    text = str(value).strip()
+    try:
+        rate = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        rate = 0
+    if not 0.00001 <= rate < 0.5:
+        raise ValueError("Write a share from 0.001% to under 50%, such as 1% or 0.01")
+    return rate
+
+
+Rate = Annotated[float, BeforeValidator(_rate)]
+Action = Literal["say", "transfer", "hang_up"]
 Language = Annotated[str, AfterValidator(language_tag)]
 PhoneNumber = Annotated[str, BeforeValidator(phone_number)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -73,16 +87,23 @@ class IntentTexts(Section):
     reply: Localised = {}
 
 
-class Intent(IntentTexts):
-    action: Literal["say", "transfer", "hang_up"] = "say"
+class Destination(IntentTexts):
+    """Where a request can lead: an intent or a parent. A parent with no action has the bot ask which intent."""
+
+    action: Action | None = None
     number: PhoneNumber | None = None
-    parent: Name | None = None
 
     @model_validator(mode="after")
     def _number_is_used(self) -> Self:
         if self.number and self.action != "transfer":
             raise ValueError("It has a number but does not transfer. Add `action: transfer`, or remove the number")
         return self
+
+
+class Intent(Destination):
+    action: Action = "say"
+    parent: Name | None = None
+    misroute_rate: Rate | None = None
 
 
 class Prompts(Section):
@@ -92,6 +113,7 @@ class Prompts(Section):
     no_match: Localised = {}
     confirm: Localised = {}
     yes_or_no: Localised = {}
+    which: Localised = {}
     rephrase: Localised = {}
     menu: Localised = {}
     menu_option: Localised = {}
@@ -114,6 +136,8 @@ class WordLists(Section):
     thanks: list[str] = []
     agent: list[str] = []
     agent_request: list[str] = []
+    first: list[str] = []
+    second: list[str] = []
     filler: list[str] = []
 
 
@@ -121,6 +145,7 @@ class Translation(Section):
     """One language's texts: a file in translations/, or a built-in phrasebook."""
 
     intents: dict[str, IntentTexts] = {}
+    parents: dict[str, IntentTexts] = {}
     prompts: Prompts = Prompts()
     words: WordLists = WordLists()
 
@@ -130,16 +155,19 @@ class Models(Section):
     whisper: Name | None = None
     vosk: dict[Language, Name] = {}
     encoder: Name = "sentence-transformers/LaBSE"
+    predict: Task = Task.FLAT
     turn: Name = "auto"
 
 
 class ThresholdSettings(Section):
-    act: Probability = 0.7
-    confirm: Probability = 0.3
+    """These replace the ones that training derived."""
+
+    act: Probability | None = None
+    confirm: Probability | None = None
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
-        if self.confirm > self.act:
+        if self.act is not None and (self.confirm or 0) > self.act:
             raise ValueError("`confirm` is above `act`. Lower it")
         return self
 
@@ -153,9 +181,11 @@ class Config(Section):
     language_menu: bool = True
     max_calls: Annotated[int, Field(ge=1)] | None = None
     models: Models = Models()
+    misroute_rate: Rate = 0.01
     thresholds: ThresholdSettings = ThresholdSettings()
     voices: dict[Language, Name] = {}
     intents: dict[Name, Intent] = {}
+    parents: dict[Name, Destination] = {}
     menu: list[Name] = []
     prompts: Prompts = Prompts()
     words: dict[Language, WordLists] = {}
@@ -176,9 +206,21 @@ class Config(Section):
     @field_validator("intents")
     @classmethod
     def _distinct(cls, intents: dict[str, Intent]) -> dict[str, Intent]:
-        keys = [name_key(name) for name in intents]
-        if OUT_OF_SCOPE in keys:
+        keys = [label_key(name) for name in intents]
+        if label_key(OUT_OF_SCOPE) in keys:
             raise ValueError(f"{OUT_OF_SCOPE} labels what the bot rejects, and is not an intent. Remove it")
         if twice := {key for key in keys if keys.count(key) > 1}:
             raise ValueError(f"Two intents differ from {min(twice)} only in case or separators. Rename one")
         return intents
+
+    @field_validator("intents")
+    @classmethod
+    def _only_stricter(cls, intents: dict[str, Intent], info: ValidationInfo) -> dict[str, Intent]:
+        for name, intent in intents.items():
+            if (intent.misroute_rate or 0) > info.data.get("misroute_rate", 1):
+                raise ValueError(f"The misroute_rate of {name} is above the bot's own. It can only be stricter")
+        return intents
+
+    @property
+    def parent_of(self) -> dict[str, str]:
+        return {name: intent.parent for name, intent in self.intents.items() if intent.parent}

@@ -1,9 +1,10 @@
 """The routing dialogue: act when sure, confirm when unsure, ask again when lost, and never strand the caller."""
 
+from bot.config.schema import Destination
 from bot.dialogue.script import MORE_KEY, Script
 from bot.dialogue.words import Kind, Words
 from bot.inference.jobs import Heard
-from nlu.decision import Decision
+from nlu.decision import Decision, Prediction
 from telephony.line import Answer, Expect, Line, Prompt
 
 _FAILURES_BEFORE_MENU = 2
@@ -66,12 +67,36 @@ class _Conversation:
         elif heard.prediction and heard.prediction.decision is Decision.ACT:
             return await self._act(heard.prediction.intent)
         elif heard.prediction and heard.prediction.decision is Decision.CONFIRM:
-            return await self._confirm(heard.prediction.intent)
+            return await self._clarify(heard.prediction)
         return await self._ask_again("no_match")
 
     async def _ask_again(self, prompt: str) -> Request | None:
         self._failures += 1
         return await self._invite(prompt) if self._failures < _FAILURES_BEFORE_MENU else await self._menu()
+
+    async def _clarify(self, prediction: Prediction) -> Request | None:
+        if prediction.only_parent_sure and (parent := self._script.parents.get(prediction.parent or "")):
+            return await self._go_to(parent, f"parent_reply.{prediction.parent}")
+        return await (self._choose(prediction.choices) if prediction.choices else self._confirm(prediction.intent))
+
+    async def _choose(self, intents: tuple[str, ...]) -> Request | None:
+        by_key = {str(number): intent for number, intent in enumerate(intents, 1)}
+        self._language_keys = {}
+        for _ in range(2):
+            options = (f"choice_{key}.{intent}" for key, intent in by_key.items())
+            answer = await self._ask("which", *options, expect=Expect.KEY)
+            if answer.key and answer.key in by_key:
+                return await self._act(by_key[answer.key])
+            if answer.continues or self._sure_intent(answer):
+                return answer
+            if answer.speech and (picked := self._words.picks(answer.speech.hypotheses)) is not None:
+                return await self._act(intents[picked])
+            if answer.speech and self._agrees(answer) is False:
+                break
+            # Words that lean towards one of those offered are less than a sure request, but more than nothing.
+            if answer.speech and (leaning := answer.speech.prediction) and self._is_request(answer):
+                return await self._confirm(leaning.intent)
+        return await self._ask_again("rephrase")
 
     async def _confirm(self, intent: str) -> Request | None:
         for prompts in ([f"confirm.{intent}"], [f"confirm.{intent}", "yes_or_no"]):
@@ -105,21 +130,23 @@ class _Conversation:
         raise _PersonWanted
 
     async def _act(self, name: str) -> Request | None:
-        intent, reply = self._script.intents[name], f"reply.{name}"
+        return await self._go_to(self._script.intents[name], f"reply.{name}")
+
+    async def _go_to(self, destination: Destination, reply: str) -> Request | None:
         self._failures, self._nudged, self._language_keys = 0, False, {}
-        if intent.action == "say":
+        if destination.action == "say":
             return await self._anything_else(reply)
         # Ending the call cannot be taken back, so these last words give way to a caller who had not finished.
-        number = intent.number or self._script.agent
+        number = destination.number or self._script.agent
         replies = [reply] if reply in self._script.prompts[self._line.language] else []
-        if intent.action == "transfer":
+        if destination.action == "transfer":
             last_words = [*replies, "transfer" if number else "no_agent"]
         else:
             last_words = replies or ["goodbye"]
         answer = await self._ask(*last_words, expect=Expect.NOTHING)
         if answer.continues:
             return answer
-        await (self._line.transfer(number) if intent.action == "transfer" and number else self._line.hang_up())
+        await (self._line.transfer(number) if destination.action == "transfer" and number else self._line.hang_up())
         return None
 
     async def _anything_else(self, reply: str) -> Request | None:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from bot.config.folder import Bot
 from bot.config.languages import PHRASEBOOKS, for_language, translation_in
-from bot.config.schema import Intent, IntentTexts, Prompts, Wording
+from bot.config.schema import Destination, IntentTexts, Prompts, Wording
+from bot.dialogue.destinations import Destinations, destinations_of
 from bot.dialogue.words import Kind, Words
 from bot.errors import ConfigError
+from nlu.card import ModelCard
 from telephony.line import Prompt
 
 MORE_KEY = "9"
@@ -22,7 +24,9 @@ _NEED_TEXT = ("busy", "trouble")
 @dataclass(frozen=True)
 class Script:
     languages: Sequence[str]
-    intents: Mapping[str, Intent]
+    intents: Mapping[str, Destination]
+    # Those that have an action of their own.
+    parents: Mapping[str, Destination]
     agent: str | None
     # The keypad menu's pages, each from key to intent.
     menu: Sequence[Mapping[str, str]]
@@ -36,21 +40,23 @@ class Script:
         return [prompt for prompts in self.prompts.values() for prompt in prompts.values()]
 
 
-def write_script(bot: Bot, model_intents: Sequence[str] = ()) -> Script:
-    """A bot that lists no intents takes the model's, and transfers them all."""
-    config = bot.config
-    intents = config.intents or {name: Intent(action="transfer") for name in model_intents}
+def write_script(bot: Bot, card: ModelCard | None = None) -> Script:
+    config, destinations = bot.config, destinations_of(bot.config, card)
+    intents = destinations.intents
     has_menu = config.language_menu and len(config.languages) > 1
     script = Script(
         config.languages,
         intents,
+        destinations.parents,
         config.agent,
         _pages(config.menu or list(intents)),
         dict(zip("123456789", config.languages, strict=False)) if has_menu else {},
     )
     problems = [f"menu: {name} is not an intent. Remove it" for name in config.menu if name not in intents]
+    known = set(card.parents.values()) | set(config.parent_of.values()) if card else set(config.parents)
+    problems += [f"parents.{name}: No intent has this parent. Correct it" for name in config.parents.keys() - known]
     for language in config.languages:
-        problems += _Writer(bot, script, language).write()
+        problems += _Writer(bot, script, destinations, language).write()
     if problems:
         shown = [f"  {problem}." for problem in list(dict.fromkeys(problems))[:12]]
         raise ConfigError("\n".join([f"{bot.config_path} is not ready for calls:", *shown]))
@@ -66,8 +72,8 @@ def _pages(intents: Sequence[str]) -> list[dict[str, str]]:
 class _Writer:
     """Fills in one language from bot.yaml, else from translations/, else from the built-in phrasebook."""
 
-    def __init__(self, bot: Bot, script: Script, language: str) -> None:
-        self._bot, self._script, self._language = bot, script, language
+    def __init__(self, bot: Bot, script: Script, destinations: Destinations, language: str) -> None:
+        self._bot, self._script, self._destinations, self._language = bot, script, destinations, language
         self._fallbacks = [translation_in(folder, language) for folder in (bot.folder / "translations", PHRASEBOOKS)]
         self._prompts = script.prompts.setdefault(language, {})
         self._problems: list[str] = []
@@ -82,28 +88,41 @@ class _Writer:
             if language == self._language:
                 self._add("choose_language", frames["choose_language"], key=key)
         keys = {intent: key for page in self._script.menu for key, intent in page.items()}
-        for intent in self._script.intents:
-            spoken = self._write_intent(intent)
+        for intent, destination in self._script.intents.items():
+            section = "parents" if intent in self._destinations.merged else "intents"
+            self._write_reply(f"reply.{intent}", section, intent, destination)
+            spoken = self._spoken_name(section, intent, destination)
             self._add(f"confirm.{intent}", frames["confirm"], name=spoken)
             if intent in keys:
                 self._add(f"menu_option.{intent}", frames["menu_option"], name=spoken, key=keys[intent])
+            for number in range(1, self._destinations.most_choices(intent) + 1):
+                self._add(f"choice_{number}.{intent}", frames["menu_option"], name=spoken, key=str(number))
+        for parent, destination in self._script.parents.items():
+            self._write_reply(f"parent_reply.{parent}", "parents", parent, destination)
         self._write_words()
         return self._problems
 
-    def _write_intent(self, name: str) -> str:
-        """Add the intent's reply, and return its spoken name."""
-        intent = self._script.intents[name]
-        sources = [intent, self._fallbacks[0].intents.get(name, IntentTexts())]
-        reply = self._first([source.reply for source in sources])
-        if not reply and (intent.reply or intent.action == "say"):
-            self._missing(f"intents.{name}.reply")
-        self._add(f"reply.{name}", reply)
-        spoken = self._first([source.name for source in sources])
-        if not spoken and intent.name:
-            self._missing(f"intents.{name}.name")
+    def _texts(self, section: str, name: str, own: IntentTexts) -> list[IntentTexts]:
+        return [own, getattr(self._fallbacks[0], section).get(name, IntentTexts())]
+
+    def _write_reply(self, label: str, section: str, name: str, destination: Destination) -> None:
+        reply = self._first([texts.reply for texts in self._texts(section, name, destination)])
+        if not reply and (destination.reply or destination.action == "say"):
+            self._missing(f"{section}.{name}.reply")
+        self._add(label, reply)
+
+    def _spoken_name(self, section: str, name: str, own: IntentTexts) -> str:
+        """A parent with no name goes by its intents' names."""
+        spoken = self._first([texts.name for texts in self._texts(section, name, own)])
+        if not spoken and own.name:
+            self._missing(f"{section}.{name}.name")
         if spoken and spoken.file:
-            self._problems.append(f"intents.{name}.name: It is put into other prompts. Give text, not a file")
-        return spoken.text if spoken else name.replace("_", " ")
+            self._problems.append(f"{section}.{name}.name: It is put into other prompts. Give text, not a file")
+        if spoken:
+            return spoken.text
+        leaves = self._bot.config.intents.items() if section == "parents" else ()
+        names = [self._spoken_name("intents", leaf, intent) for leaf, intent in leaves if intent.parent == name]
+        return ", ".join(names) or name.replace("_", " ")
 
     def _write_words(self) -> None:
         own = for_language(self._bot.config.words, self._language)

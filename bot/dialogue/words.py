@@ -26,6 +26,8 @@ class Kind(StrEnum):
     THANKS = "thanks"
     AGENT = "agent"
     AGENT_REQUEST = "agent_request"
+    FIRST = "first"
+    SECOND = "second"
     FILLER = "filler"
 
 
@@ -69,6 +71,12 @@ class Words:
 
     def asks_nothing(self, hypotheses: NBest) -> bool:
         return self.is_filler(hypotheses) or self.is_short_answer(hypotheses)
+
+    def picks(self, hypotheses: NBest) -> int | None:
+        """0 for "the first one", and 1 for "the second"."""
+        named = [index for index, kind in enumerate((Kind.FIRST, Kind.SECOND)) if self.mentions(hypotheses, kind)]
+        plain = self.is_short_answer(hypotheses) and not self.mentions(hypotheses, Kind.DISAGREE)
+        return named[0] if plain and len(named) == 1 else None
 
     def ends_call(self, hypotheses: NBest) -> bool:
         """Whether this answers "anything else?" with no. "Something else" and "thanks, and also..." do not."""

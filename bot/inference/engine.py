@@ -15,7 +15,7 @@ from bot.errors import InferenceError
 from bot.inference.jobs import Heard, Job, Timings
 from bot.inference.plan import Plan
 from nlu.decision import Prediction
-from nlu.encoder import Encoder
+from nlu.encoder import load_encoder
 from nlu.model import IntentModel
 from telephony.audio import Audio
 
@@ -28,7 +28,7 @@ class Engine:
         device = plan.device
         self._threads = ThreadPoolExecutor(max(2, device.cores))
         placement = (device.name, device.compute_type, device.lanes)
-        encoder = self._threads.submit(Encoder, plan.classifier.encoder, *placement) if plan.classifier else None
+        encoder = self._threads.submit(load_encoder, plan.classifier.encoder, *placement) if plan.classifier else None
         self._whisper = Whisper(plan.whisper, *placement)
         if unknown := [tag for tag in plan.languages if not self._whisper.knows(tag)]:
             raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
@@ -47,7 +47,7 @@ class Engine:
     def run(self, jobs: Sequence[Job], beam: int) -> list[Heard]:
         endings = [self._threads.submit(_timed, partial(self._sounds_finished, job)) for job in jobs]
         latest, recognise_ms = _timed(lambda: self._recognise(jobs, beam))
-        wholes = [join(job.earlier, piece.hypotheses)[:beam] for job, piece in zip(jobs, latest, strict=True)]
+        wholes = [join(job.earlier, piece.hypotheses, beam) for job, piece in zip(jobs, latest, strict=True)]
         predictions, classify_ms = _timed(lambda: self._classify(jobs, wholes))
         results = []
         for whole, piece, prediction, ending in zip(wholes, latest, predictions, endings, strict=True):

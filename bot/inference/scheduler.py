@@ -46,9 +46,10 @@ class Scheduler:
         capacity: int,
         degrade: bool = True,
         clock: Callable[[], float] = time.monotonic,
+        beam: int = MOST_HYPOTHESES,
     ) -> None:
         self._executor, self._lanes, self._batch_size, self._capacity = executor, lanes, batch_size, capacity
-        self._degrade, self._clock = degrade, clock
+        self._degrade, self._clock, self._beam = degrade, clock, beam
         self._waiting: list[Ticket] = []
         self._running: set[asyncio.Task[None]] = set()
         self._load, self._load_at = 0.0, clock()
@@ -132,9 +133,7 @@ class Scheduler:
         backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
         jobs = [replace(ticket.job, ending=None) if pressed else ticket.job for ticket in batch]
         try:
-            outcomes = await self._executor.run(
-                jobs, NARROW_BEAM if pressed and backlog >= self._lanes else MOST_HYPOTHESES
-            )
+            outcomes = await self._executor.run(jobs, NARROW_BEAM if pressed and backlog >= self._lanes else self._beam)
         except Exception as error:
             outcomes = [error] * len(batch)
         for ticket, outcome in zip(batch, outcomes, strict=True):

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from asr.hypotheses import MOST_HYPOTHESES
 from asr.vosk import Vosk
 from bot.cache.models import encoder_folder, vosk_folder, whisper_folder
 from bot.cache.turn_model import turn_model_file
@@ -16,7 +17,7 @@ from bot.inference.device import CUDA_CURE, Device
 from bot.inference.plan import ClassifierPlan, Plan
 from bot.inference.scheduler import Scheduler
 from bot.inference.worker import Worker
-from bot.models import CurrentModel
+from bot.models import SavedModel
 from bot.terminal import warn
 
 # A caller is handed on after 10 s anyway. A recording can wait for a slow model.
@@ -34,13 +35,15 @@ class Running:
 
 
 @asynccontextmanager
-async def running_inference(bot: Bot, model: CurrentModel | None, live: bool) -> AsyncIterator[Running]:
+async def running_inference(
+    bot: Bot, model: SavedModel | None, live: bool, beam: int = MOST_HYPOTHESES
+) -> AsyncIterator[Running]:
     """With no `model`, speech is only transcribed."""
     vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
     worker, chosen = await _start_on_best_device(bot, model, live)
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
-    scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live)
+    scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live, beam=beam)
     try:
         yield Running(Inference(scheduler, model.version if model else None, vosk), worker, chosen)
     finally:
@@ -48,7 +51,7 @@ async def running_inference(bot: Bot, model: CurrentModel | None, live: bool) ->
         await worker.close()
 
 
-async def _start_on_best_device(bot: Bot, model: CurrentModel | None, live: bool) -> tuple[Worker, Device]:
+async def _start_on_best_device(bot: Bot, model: SavedModel | None, live: bool) -> tuple[Worker, Device]:
     wanted = bot.config.models.device
     if wanted != "cpu" and device.has_gpu():
         try:
@@ -63,12 +66,12 @@ async def _start_on_best_device(bot: Bot, model: CurrentModel | None, live: bool
     return await _start(bot, model, live, device.cpu())
 
 
-async def _start(bot: Bot, model: CurrentModel | None, live: bool, on: Device) -> tuple[Worker, Device]:
+async def _start(bot: Bot, model: SavedModel | None, live: bool, on: Device) -> tuple[Worker, Device]:
     models = bot.config.models
     whisper = whisper_folder(models.whisper or on.default_whisper, bot.folder, on.compute_type)
     classifier = None
     if model:
-        encoder = encoder_folder(model.card.encoder, bot.folder, on.compute_type)
+        encoder = encoder_folder(model.card.settings.encoder, bot.folder, on.compute_type)
         classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
     turn_model = turn_model_file(models.turn, bot.folder) if live else None
     languages = tuple(tag for tag in bot.config.languages if live and not for_language(models.vosk, tag))

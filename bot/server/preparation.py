@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.config.folder import Bot
 from bot.dialogue.script import Script, write_script
 from bot.errors import ConfigError
-from bot.models import CurrentModel
+from bot.models import SavedModel, current_model
 from bot.terminal import warn
 from bot.training import trained_model
 from bot.voice.clips import load_clips
@@ -19,17 +19,18 @@ _LONGEST_GREETING_S = 4
 @dataclass(frozen=True)
 class Prepared:
     bot: Bot
-    model: CurrentModel
+    model: SavedModel
     script: Script
     clips: Mapping[Prompt, bytes]
 
 
 def prepare(bot: Bot) -> Prepared:
     # A missing text is better found before training than after.
-    script = write_script(bot) if bot.config.intents else None
+    if bot.config.intents and not current_model(bot):
+        write_script(bot)
     model = trained_model(bot)
-    script = script or write_script(bot, model.card.intents)
-    if unknown := sorted(set(model.card.intents) - set(script.intents)):
+    script = write_script(bot, model.card)
+    if unknown := sorted(set(map(model.card.hierarchy.target, model.card.intents)) - set(script.intents)):
         raise ConfigError(
             f"The bot would not know what to do about {', '.join(unknown)}. "
             "Put that back in bot.yaml, or remove its examples and run `bot train`."

@@ -10,9 +10,10 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from bot.config.languages import PHRASEBOOKS, primary, translation_file
+from bot.config.languages import PHRASEBOOKS, translation_file
 from bot.config.reading import read_yaml
 from bot.errors import ConfigError
+from nlu.labels import primary
 
 _HERE = Path(__file__).parent
 

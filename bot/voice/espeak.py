@@ -6,8 +6,8 @@ from functools import cache
 import espeakng_loader
 import numpy as np
 
-from bot.config.languages import primary
 from bot.errors import ConfigError
+from nlu.labels import primary
 from telephony.audio import Audio
 
 _SYNCHRONOUS, _BY_CHARACTER, _UTF8 = 2, 1, 1

@@ -6,6 +6,7 @@ prompts:
   no_match: "Promiňte, nerozumím. Můžete to říct jinak?"
   confirm: "Máte na mysli {name}?"
   yes_or_no: "Řekněte prosím ano, nebo ne. Můžete také stisknout 1 pro ano, nebo 2 pro ne."
+  which: "Co máte na mysli? Řekněte to, nebo použijte klávesnici."
   rephrase: "Omlouvám se. Řekněte mi prosím znovu, co potřebujete."
   menu: "Zkusme to přes klávesnici."
   menu_option: "Pokud jde o {name}, stiskněte {key}."
@@ -44,3 +45,5 @@ words:
   filler: ["ehm", "em", "eee", "hm", "hmm", "mm", "no", "tak", "takže", "teda", "tedy", "jako", "prostě", "vlastně",
     "a", "aha", "prosím", "prosím vás", "haló", "dobrý den", "ahoj", "to", "to je", "myslím", "myslím že", "říkám",
     "asi", "už", "zatím", "pro dnešek", "moc", "mockrát", "vám", "super", "výborně", "skvělé"]
+  first: ["jedna", "jednička", "1", "první", "to první"]
+  second: ["dva", "dvě", "dvojka", "2", "druhé", "druhý", "druhá", "to druhé"]

@@ -6,6 +6,7 @@ prompts:
   no_match: "Entschuldigung, das habe ich nicht verstanden. Können Sie es anders sagen?"
   confirm: "Geht es um {name}?"
   yes_or_no: "Bitte sagen Sie ja oder nein. Sie können auch die 1 für ja oder die 2 für nein drücken."
+  which: "Was davon meinen Sie? Sagen Sie es, oder nutzen Sie die Tasten."
   rephrase: "Mein Fehler. Bitte sagen Sie mir noch einmal, worum es geht."
   menu: "Versuchen wir es mit den Telefontasten."
   menu_option: "Für {name} drücken Sie die {key}."
@@ -51,3 +52,5 @@ words:
     "nun", "bitte", "hallo", "guten tag", "ein", "eine", "einen", "einem", "der", "die", "das", "den", "das ist",
     "es ist", "ich glaube", "ich denke", "ich sagte", "eigentlich", "einfach", "nur", "mal", "halt", "schon", "dann",
     "erst mal", "erstmal", "für heute", "soweit", "sehr", "gut", "super", "prima", "perfekt", "und"]
+  first: ["eins", "die eins", "1", "erste", "das erste", "ersteres"]
+  second: ["zwei", "zwo", "die zwei", "2", "zweite", "das zweite", "letzteres"]

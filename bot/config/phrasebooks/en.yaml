@@ -6,6 +6,7 @@ prompts:
   no_match: "Sorry, I didn't understand. Could you say it another way?"
   confirm: "Did you mean {name}?"
   yes_or_no: "Please say yes or no. You can also press 1 for yes, or 2 for no."
+  which: "Which do you mean? Tell me, or use the keypad."
   rephrase: "My mistake. Please tell me again what you need."
   menu: "Let's try the keypad."
   menu_option: "For {name}, press {key}."
@@ -47,3 +48,6 @@ words:
   filler: ["um", "umm", "uh", "er", "erm", "ah", "oh", "hmm", "mm", "well", "so", "please", "hello", "hi", "a", "an",
     "the", "that's", "that is", "it is", "i think", "i said", "actually", "just", "very much", "so much", "for now",
     "for today", "great", "perfect", "lovely", "and"]
+  # The choice between two intents that were offered.
+  first: ["one", "1", "first", "first one", "1st", "number one", "number 1", "former"]
+  second: ["two", "too", "2", "second", "second one", "2nd", "number two", "number 2", "latter"]

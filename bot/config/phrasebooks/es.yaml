@@ -6,6 +6,7 @@ prompts:
   no_match: "Perdone, no le he entendido. ¿Puede decirlo de otra manera?"
   confirm: "¿Quiere {name}?"
   yes_or_no: "Diga sí o no, por favor. También puede pulsar 1 para sí, o 2 para no."
+  which: "¿A cuál se refiere? Dígamelo, o use el teclado."
   rephrase: "Disculpe el error. Dígame otra vez qué necesita."
   menu: "Probemos con el teclado."
   menu_option: "Para {name}, pulse {key}."
@@ -46,3 +47,5 @@ words:
     "por favor", "porfa", "hola", "buenas", "buenos días", "buenas tardes", "un", "una", "el", "la", "y", "que", "es",
     "creo", "he dicho", "la verdad", "de momento", "por ahora", "por hoy", "genial", "perfecto", "estupendo",
     "muy bien", "venga", "señor", "señora"]
+  first: ["uno", "el uno", "1", "primero", "primera", "el primero", "la primera", "lo primero"]
+  second: ["dos", "el dos", "2", "segundo", "segunda", "el segundo", "la segunda", "lo segundo"]

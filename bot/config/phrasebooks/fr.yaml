@@ -6,6 +6,7 @@ prompts:
   no_match: "Pardon, je n'ai pas compris. Pouvez-vous le dire autrement ?"
   confirm: "Vous appelez pour {name}, c'est bien ça ?"
   yes_or_no: "Veuillez répondre par oui ou par non. Vous pouvez aussi taper 1 pour oui, ou 2 pour non."
+  which: "De quoi s'agit-il ? Dites-le-moi, ou utilisez le clavier."
   rephrase: "Excusez-moi. Pouvez-vous me redire ce dont vous avez besoin ?"
   menu: "Essayons avec les touches du téléphone."
   menu_option: "Pour {name}, tapez {key}."
@@ -45,3 +46,5 @@ words:
     "en fait", "du coup", "s'il vous plaît", "s'il vous plait", "s'il te plaît", "bonjour", "bonsoir", "allô", "allo",
     "madame", "monsieur", "un", "une", "le", "la", "les", "c'est", "je crois", "je pense", "j'ai dit", "juste",
     "pour le moment", "pour l'instant", "pour aujourd'hui", "très bien", "parfait", "super", "et"]
+  first: ["le un", "1", "premier", "première", "le premier", "la première"]
+  second: ["deux", "le deux", "2", "deuxième", "le deuxième", "la deuxième", "le second", "la seconde"]

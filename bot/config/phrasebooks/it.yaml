@@ -6,6 +6,7 @@ prompts:
   no_match: "Mi scusi, non ho capito. Può dirlo in un altro modo?"
   confirm: "Chiama per {name}, giusto?"
   yes_or_no: "Per favore, risponda sì o no. Può anche premere 1 per il sì, o 2 per il no."
+  which: "Quale intende? Me lo dica, oppure usi la tastiera."
   rephrase: "Ho capito male. Mi ripeta di cosa ha bisogno, per favore."
   menu: "Proviamo con la tastiera del telefono."
   menu_option: "Per {name}, prema {key}."
@@ -44,3 +45,5 @@ words:
     "guardi", "senta", "per favore", "per piacere", "per cortesia", "pronto", "salve", "buongiorno", "buonasera",
     "ciao", "un", "uno", "una", "il", "lo", "la", "è", "credo", "penso", "direi", "ho detto", "veramente", "solo",
     "per ora", "per adesso", "per oggi", "perfetto", "benissimo", "ottimo", "e"]
+  first: ["uno", "1", "primo", "il primo", "la prima"]
+  second: ["due", "2", "secondo", "il secondo", "la seconda"]

@@ -6,6 +6,7 @@ prompts:
   no_match: "Sorry, dat heb ik niet begrepen. Kunt u het anders zeggen?"
   confirm: "Belt u over {name}?"
   yes_or_no: "Zeg alstublieft ja of nee. U kunt ook 1 toetsen voor ja, of 2 voor nee."
+  which: "Welke bedoelt u? Zeg het, of gebruik de toetsen."
   rephrase: "Mijn excuses. Vertelt u nog eens waarvoor u belt."
   menu: "Laten we het met de toetsen proberen."
   menu_option: "Voor {name}, toets {key}."
@@ -50,3 +51,5 @@ words:
     "alstublieft", "alsjeblieft", "hallo", "hoi", "goedemorgen", "goedemiddag", "goedenavond", "meneer", "mevrouw",
     "een", "de", "het", "dat is", "het is", "ik denk", "denk ik", "ik zei", "eigenlijk", "gewoon", "even", "maar",
     "wel", "nog", "zo", "voor nu", "voor vandaag", "mooi", "fijn", "top", "super", "perfect", "en"]
+  first: ["1", "eerste", "de eerste", "het eerste"]
+  second: ["twee", "2", "tweede", "de tweede", "het tweede"]

@@ -6,6 +6,7 @@ prompts:
   no_match: "Przepraszam, nie rozumiem. Proszę powiedzieć to inaczej."
   confirm: "Czy chodzi o {name}?"
   yes_or_no: "Proszę powiedzieć tak lub nie. Można też nacisnąć 1, jeśli tak, albo 2, jeśli nie."
+  which: "O którą sprawę chodzi? Proszę powiedzieć lub użyć klawiatury."
   rephrase: "Przepraszam za pomyłkę. Proszę powiedzieć jeszcze raz, o co chodzi."
   menu: "Spróbujmy użyć klawiatury telefonu."
   menu_option: "Jeśli chodzi o {name}, proszę nacisnąć {key}."
@@ -44,3 +45,5 @@ words:
     "poproszę", "proszę pana", "proszę pani", "panu", "pani", "halo", "dzień dobry", "witam", "cześć", "chyba",
     "raczej", "myślę że", "mówię", "właściwie", "w sumie", "po prostu", "już", "bardzo", "na dziś", "na dzisiaj",
     "super", "świetnie"]
+  first: ["jeden", "jedynka", "1", "pierwsza", "pierwsze", "pierwszą"]
+  second: ["dwa", "dwójka", "2", "druga", "drugie", "drugą"]

@@ -6,6 +6,7 @@ prompts:
   no_match: "Desculpe, não percebi. Pode dizer de outra forma?"
   confirm: "Pretende {name}?"
   yes_or_no: "Por favor, diga sim ou não. Também pode premir 1 para sim, ou 2 para não."
+  which: "A qual se refere? Diga-me, ou use o teclado."
   rephrase: "Peço desculpa pelo engano. Diga-me outra vez do que precisa."
   menu: "Vamos tentar com o teclado."
   menu_option: "Para {name}, prima {key}."
@@ -45,3 +46,5 @@ words:
     "olhe", "olha", "pá", "por favor", "se faz favor", "faz favor", "olá", "bom dia", "boa tarde", "boa noite", "um",
     "uma", "o", "a", "e", "é", "acho que", "eu disse", "na verdade", "por agora", "para já", "por hoje", "muito",
     "ótimo", "perfeito", "senhor", "senhora"]
+  first: ["1", "primeiro", "primeira", "o primeiro", "a primeira"]
+  second: ["dois", "2", "segundo", "segunda", "o segundo", "a segunda"]

@@ -1,0 +1,39 @@
+"""Results that are slow to work out, kept in the cache under what they were worked out from."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+
+from bot.cache.folders import cache_root
+from bot.errors import BotError
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def get(self, key: str) -> bytes | None:
+        row = self._database.execute("SELECT value FROM results WHERE digest = ?", [_digest(key)]).fetchone()
+        return row[0] if row else None
+
+    def put(self, entries: Iterable[tuple[str, bytes]]) -> None:
+        with self._database:
+            rows = ((_digest(key), value) for key, value in entries)
+            self._database.executemany("INSERT OR IGNORE INTO results VALUES (?, ?)", rows)
+
+
+@contextmanager
+def open_store(kind: str, name: str) -> Iterator[Store]:
+    path = cache_root() / kind / f"{name}.sqlite"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS results (digest BLOB PRIMARY KEY, value BLOB)")
+            yield Store(database)
+    except sqlite3.DatabaseError as error:
+        raise BotError(f"Cannot use the cache {path}: {error}. It is safe to delete.") from error
+
+
+def _digest(key: str) -> bytes:
+    return hashlib.blake2b(key.encode(), digest_size=16).digest()

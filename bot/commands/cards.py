@@ -1,0 +1,36 @@
+"""What a saved model is and what it promises, as JSON and in words."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.models import SavedModel
+
+
+def model_fields(model: "SavedModel") -> dict[str, object]:
+    card = model.card.model_dump(mode="json", exclude={"format_version", "labels"})
+    own = {"version": model.version, "path": str(model.folder), "intents": model.card.intents}
+    return own | card | {"thresholds": asdict(model.thresholds)}
+
+
+def rate(share: float) -> str:
+    return f"{100 * share:g}%"
+
+
+def doubts(model: "SavedModel") -> Iterator[str]:
+    """Why a tolerated misroute rate cannot be promised."""
+    card = model.card
+    if model.thresholds.act != card.thresholds.act:
+        yield "`thresholds.act` in bot.yaml replaces the derived threshold, so no misroute rate is promised."
+    for promise in card.promises:
+        if promise.kept:
+            continue
+        wanted = f"a misroute rate of {rate(promise.rate)}" + (f" for {promise.intent}" if promise.intent else "")
+        needed = f"It takes at least {promise.rows_needed:,} real requests, and more if any is misrouted"
+        if card.held_out and card.held_out.model_written:
+            yield f"There is too little real data to promise {wanted}, as written examples do not count. {needed}."
+        elif promise.rows < 5 * promise.rows_needed:
+            yield f"There is too little data to promise {wanted}. {needed}; {promise.rows:,} could be used."
+        else:
+            yield f"No threshold can promise {wanted}. Look for wrong labels, and for intents that overlap."

@@ -1,0 +1,144 @@
+"""bot models"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.commands.cards import model_fields, rate
+from bot.commands.options import AsJson, BotFolder, PreferAudio
+from bot.commands.output import print_json, stdout
+from bot.commands.tables import percent, print_table
+from bot.errors import EXPLAINED, BotError
+from bot.terminal import note, warn
+
+if TYPE_CHECKING:
+    from bot.config.folder import Bot
+    from bot.models import SavedModel
+
+app = typer.Typer(name="models", epilog="Example: bot models rollback")
+Version = Annotated[str, typer.Argument(help="A number that `bot models` lists.")]
+
+
+@app.callback(invoke_without_command=True)
+def _models(context: typer.Context, folder: BotFolder = None, as_json: AsJson = False) -> None:
+    """List, compare and switch a bot's models."""
+    # These count whether they come before the subcommand or after it.
+    shared = {"folder": folder, "as_json": as_json}
+    context.default_map = dict.fromkeys(("list", "compare", "use", "rollback"), shared)
+    if not context.invoked_subcommand:
+        list_models(folder, as_json)
+
+
+@app.command("list", epilog="Example: bot models list --bot mybank")
+def list_models(folder: BotFolder = None, as_json: AsJson = False) -> None:
+    """List every model, oldest first, with its scores on held-out training rows."""
+    from bot.config.folder import open_bot
+    from bot.models import current_version, saved_model, versions
+
+    bot = open_bot(folder)
+    models, current = [], current_version(bot)
+    for version in versions(bot):
+        try:
+            models.append(saved_model(bot, version))
+        except EXPLAINED as error:
+            warn(str(error))
+    if not models:
+        note("This bot has no model yet. `bot train` makes one.")
+    elif as_json:
+        for model in models:
+            print_json(model_fields(model) | {"current": model.version == current})
+    else:
+        columns = ["Trained (UTC)", "Examples", "Data", "Accuracy", "Acted on"]
+        names = (model.version + " current" * (model.version == current) for model in models)
+        rows = ([name, *map(_facts(model).__getitem__, columns)] for name, model in zip(names, models, strict=True))
+        print_table(["Model", *columns], rows)
+
+
+@app.command(epilog="Example: bot models compare 1 2 --on test.csv")
+def compare(
+    first: Version,
+    second: Version,
+    on: Annotated[Path | None, typer.Option(metavar="FILE", help="Also test both on this labelled data.")] = None,
+    audio: PreferAudio = False,
+    folder: BotFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set two models side by side."""
+    from dataclasses import asdict
+
+    from bot.commands.evaluate import describe_gap
+    from bot.config.folder import open_bot
+    from bot.evaluation import evaluate_on
+    from bot.models import saved_model
+    from nlu.scores import paired_gap
+
+    bot = open_bot(folder)
+    models = [saved_model(bot, first), saved_model(bot, second)]
+    tests = [evaluate_on(bot, model, on, audio) for model in models] if on else []
+    gap = paired_gap(tests[1].outcomes, tests[0].outcomes) if tests else None
+    if as_json:
+        tested = {"tests": [asdict(test.overall) for test in tests], "gap": asdict(gap)} if gap else {}
+        print_json({"models": list(map(model_fields, models)), **tested})
+        return
+    facts = list(map(_facts, models))
+    for column, test in zip(facts, tests, strict=False):
+        column |= {"Test accuracy": percent(test.overall.accuracy), "Test rows acted on": percent(test.overall.acted)}
+    print_table(["Model", *(model.version for model in models)], ([k, facts[0][k], facts[1][k]] for k in facts[0]))
+    for model, other in (models, models[::-1]):
+        if only := sorted(set(model.card.intents) - set(other.card.intents)):
+            stdout.print(f"Only {model.version} knows {', '.join(only)}.")
+    if gap:
+        stdout.print(describe_gap(gap, models[1].version, models[0].version))
+
+
+@app.command(epilog="Example: bot models use 3")
+def use(version: Version, folder: BotFolder = None, as_json: AsJson = False) -> None:
+    """Make a model current. A running server takes it when it restarts."""
+    from bot.config.folder import open_bot
+
+    _switch(open_bot(folder), version, as_json)
+
+
+@app.command(epilog="Example: bot models rollback --bot mybank")
+def rollback(folder: BotFolder = None, as_json: AsJson = False) -> None:
+    """Go back to the model before the current one."""
+    from bot.config.folder import open_bot
+    from bot.models import current_version, versions
+
+    bot = open_bot(folder)
+    if not (earlier := [version for version in versions(bot) if version < (current_version(bot) or "")]):
+        raise BotError("There is no model before the current one. `bot models` lists them.")
+    _switch(bot, earlier[-1], as_json)
+
+
+def _switch(bot: "Bot", version: str, as_json: bool) -> None:
+    from bot.models import use_model
+    from bot.training import report_mismatch
+
+    model = use_model(bot, version)
+    report_mismatch(bot, model)
+    if as_json:
+        print_json(model_fields(model) | {"current": True})
+    else:
+        stdout.print(f"Model {model.version} is now current. Restart any server to use it on calls.")
+
+
+def _facts(model: "SavedModel") -> dict[str, str]:
+    card = model.card
+    score = card.held_out.overall if card.held_out else None
+    return {
+        "Trained (UTC)": f"{card.created:%Y-%m-%d %H:%M}",
+        "Examples": f"{card.examples:,}",
+        "Data": card.fingerprint[:8],
+        "Intents": str(len(card.intents)),
+        "Encoder": card.settings.encoder,
+        "Predicts": card.settings.predict,
+        "Seed": str(card.settings.seed),
+        "Misroute rate": rate(card.settings.misroute_rate) + ("" if card.promises[0].kept else ", not promised"),
+        "Acts from": percent(model.thresholds.act),
+        "Held-out rows": f"{score.rows if score else 0:,}",
+        "Accuracy": percent(score.accuracy if score else None),
+        "Acted on": percent(score.acted if score else None),
+        "Wrong of those": percent(score.misrouted if score else None),
+    }

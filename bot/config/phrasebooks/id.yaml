@@ -1,0 +1,49 @@
+# Model-written; not checked by a native speaker.
+prompts:
+  greeting: "Halo, ini asisten otomatis. Silakan."
+  choose_language: "Untuk bahasa Indonesia, tekan {key}."
+  no_input: "Maaf, saya tidak mendengar apa pun. Ada yang bisa saya bantu?"
+  no_match: "Maaf, saya belum paham. Bisa disampaikan dengan cara lain?"
+  confirm: "Apakah maksud Anda {name}?"
+  yes_or_no: "Mohon jawab ya atau tidak. Anda juga bisa menekan 1 untuk ya, atau 2 untuk tidak."
+  which: "Yang mana maksud Anda? Sebutkan, atau gunakan tombol telepon."
+  rephrase: "Maaf, saya keliru. Mohon sampaikan lagi keperluan Anda."
+  menu: "Mari kita coba dengan tombol telepon."
+  menu_option: "Untuk {name}, tekan {key}."
+  menu_more: "Untuk pilihan lain, tekan {key}."
+  menu_agent: "Untuk berbicara dengan petugas, tekan 0."
+  anything_else: "Ada lagi yang bisa saya bantu?"
+  go_ahead: "Silakan, saya mendengarkan."
+  goodbye: "Terima kasih telah menghubungi kami. Sampai jumpa."
+  transfer: "Saya akan menyambungkan Anda ke petugas. Mohon tunggu."
+  no_agent: "Maaf, tidak ada petugas di saluran ini. Silakan hubungi kami dengan cara lain. Sampai jumpa."
+  busy: "Maaf, belum ada petugas yang bisa menjawab. Silakan coba lagi nanti. Sampai jumpa."
+  trouble: "Maaf, saat ini kami tidak dapat menerima panggilan Anda. Silakan coba lagi nanti."
+words:
+  agree: ["ya", "iya", "iyah", "yap", "yoi", "betul", "benar", "bener", "tepat", "persis", "tentu", "tentu saja",
+    "pasti", "oke", "ok", "okay", "baik", "boleh", "sip", "setuju", "itu dia", "he eh", "ada", "masih ada"]
+  disagree: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "bukan", "salah", "keliru",
+    "bukan itu", "bukan begitu", "bukan gitu", "tidak benar", "tidak betul", "nggak bener", "kurang tepat",
+    "tidak tepat", "tentu tidak", "sepertinya tidak", "kayaknya nggak", "bukan itu maksud saya", "yang lain",
+    "tidak usah", "nggak usah", "tidak perlu"]
+  decline: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "sepertinya tidak", "kayaknya nggak",
+    "tidak usah", "nggak usah", "tidak perlu"]
+  finished: ["cukup", "sudah cukup", "udah cukup", "sudah", "udah", "itu saja", "itu aja", "segitu aja", "sekian",
+    "selesai", "sudah selesai", "tidak ada", "nggak ada", "enggak ada", "gak ada", "ga ada", "tidak ada lagi",
+    "nggak ada lagi", "gak ada lagi", "sampai jumpa", "dadah", "bye"]
+  thanks: ["terima kasih", "terimakasih", "terima kasih banyak", "terima kasih ya", "makasih", "makasih banyak",
+    "makasih ya", "trims", "thanks", "thank you"]
+  agent: ["petugas", "petugasnya", "operator", "operatornya", "agen", "manusia", "staf", "admin", "cs",
+    "customer service", "layanan pelanggan", "bicara dengan orang", "ngomong sama orang"]
+  agent_request: ["bicara dengan petugas", "berbicara dengan petugas", "bicara sama petugas", "ngomong sama petugas",
+    "sambungkan ke petugas", "hubungkan ke petugas", "hubungkan dengan petugas", "ke operator", "dengan operator",
+    "sama operator", "bicara dengan cs", "ngomong sama cs", "sambungkan ke cs", "bicara dengan customer service",
+    "bicara dengan agen", "dengan manusia", "sama manusia", "orang beneran", "orang sungguhan"]
+  first: ["satu", "1", "pertama", "yang pertama", "nomor satu", "yang nomor satu", "pilihan pertama", "kesatu",
+    "yang awal"]
+  second: ["dua", "2", "kedua", "yang kedua", "nomor dua", "yang nomor dua", "pilihan kedua", "terakhir",
+    "yang terakhir"]
+  filler: ["eh", "em", "emm", "hmm", "ah", "oh", "anu", "nah", "halo", "hai", "selamat pagi", "selamat siang",
+    "selamat sore", "selamat malam", "permisi", "tolong", "mohon", "dong", "deh", "sih", "kok", "nih", "lah", "aja",
+    "saja", "itu", "yang", "pak", "bu", "mas", "mbak", "kak", "jadi", "sebenarnya", "saya rasa", "maksud saya",
+    "sekali", "banget", "dulu", "untuk sekarang", "bagus", "mantap", "dan"]

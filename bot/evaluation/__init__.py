@@ -1,0 +1,46 @@
+"""Testing one of a bot's models on a labelled file."""
+
+from pathlib import Path
+
+from bot.cache.embeddings import CachedEncoder
+from bot.cache.models import encoder_folder
+from bot.cache.transcripts import with_transcripts
+from bot.config.folder import Bot
+from bot.labelled import read_labelled
+from bot.models import SavedModel
+from bot.terminal import warn
+from nlu.consistency import with_known_intents
+from nlu.errors import DataError
+from nlu.evaluation import Evaluation, evaluate
+from nlu.model import IntentModel
+from nlu.scores import Gap, paired_gap
+
+
+def evaluate_on(bot: Bot, model: SavedModel, file: Path, prefer_audio: bool) -> Evaluation:
+    """An intent that bot.yaml has and the model lacks is no mistake in the file, so its rows are scored as wrong."""
+    known = [*model.card.intents, *bot.config.intents, *map(model.card.hierarchy.target, model.card.intents)]
+    examples = with_transcripts(bot, with_known_intents(read_labelled([file]), known), prefer_audio)
+    encoder = CachedEncoder(encoder_folder(model.card.settings.encoder, bot.folder, "int8"))
+    evaluation = evaluate(IntentModel.load(model.folder), model.thresholds, examples, encoder.encode)
+    if evaluation.trained_on:
+        warn(
+            f"Model {model.version} was trained on {evaluation.trained_on:,} of the {len(examples):,} rows in {file}, "
+            "which flatters its scores."
+        )
+    return evaluation
+
+
+def translation_gap(native: Evaluation, translated: Evaluation) -> Gap:
+    """Translated less native. Rows are paired by their order."""
+    if len(native.outcomes) != len(translated.outcomes):
+        raise DataError(
+            f"Paired files need the same rows in the same order, and these have {len(native.outcomes):,} "
+            f"and {len(translated.outcomes):,}."
+        )
+    for first, second in zip(native.outcomes, translated.outcomes, strict=True):
+        if first.truth != second.truth:
+            raise DataError(
+                f"{first.example.place} is {first.truth}, and its pair, {second.example.place}, is {second.truth}. "
+                "Paired files need the same rows in the same order."
+            )
+    return paired_gap(translated.outcomes, native.outcomes)

@@ -1,0 +1,51 @@
+"""The files that labelled data comes in. A file's suffix says which it is, and every reader yields the same rows."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nlu.errors import DataError
+from nlu.formats import delimited, json_records, minds14, parquet, rasa, xlsx
+from nlu.formats.columns import Required, Row, standard_row
+from nlu.limits import check_rows
+
+_READERS = {
+    ".csv": delimited.read,
+    ".tsv": delimited.read,
+    ".txt": delimited.read,
+    ".xlsx": xlsx.read,
+    ".xlsm": xlsx.read,
+    ".jsonl": json_records.read_lines,
+    ".ndjson": json_records.read_lines,
+    ".json": json_records.read_list,
+    ".parquet": parquet.read,
+    ".yml": rasa.read,
+    ".yaml": rasa.read,
+}
+DATA_SUFFIXES = frozenset(_READERS)
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+
+
+def read_rows(path: Path, required: Required) -> Iterator[Row]:
+    """Yield the rows that are not empty, under our names for their columns."""
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_SPREADSHEETS:
+        raise DataError(f"{path} is a kind of spreadsheet that cannot be read. Save it as .xlsx or CSV.")
+    if suffix in (".zip", ".gz"):
+        raise DataError(f"{path} is an archive. Unpack it, and give the file or folder that it holds.")
+    try:
+        for count, row in enumerate(_READERS.get(suffix, delimited.read)(path, required), 1):
+            check_rows(path, count)
+            yield standard_row(minds14.decoded(path, row), required)
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def data_files(folder: Path) -> list[Path]:
+    """At any depth, without hidden files, spreadsheets' lock files or notes."""
+
+    def holds_data(path: Path) -> bool:
+        hidden = any(part.startswith((".", "~", "__MACOSX")) for part in path.relative_to(folder).parts)
+        is_note = path.stem.lower() in ("readme", "license", "licence")
+        return path.suffix.lower() in DATA_SUFFIXES and not hidden and not is_note and path.is_file()
+
+    return list(filter(holds_data, sorted(folder.rglob("*"))))

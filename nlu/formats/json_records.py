@@ -1,0 +1,46 @@
+"""JSON Lines, and a JSON list of the same objects."""
+
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from nlu.errors import DataError
+from nlu.formats.columns import Required, Row, is_header, wanted_columns
+from nlu.formats.text import read_text
+from nlu.labels import name_key
+
+
+def read_lines(path: Path, required: Required) -> Iterator[Row]:
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
+        if line.strip():
+            place = f"{path}, line {number}"
+            yield _row(place, _parsed(place, line, "Put one whole object on each line"), required)
+
+
+def read_list(path: Path, required: Required) -> Iterator[Row]:
+    records = _parsed(str(path), read_text(path), "If it has an object on each line, rename it to end in .jsonl")
+    if not isinstance(records, list):
+        raise DataError(f"{path} must hold a list of objects, one for each row.")
+    for number, record in enumerate(records, 1):
+        yield _row(f"{path}, item {number}", record, required)
+
+
+def _parsed(place: str, text: str, cure: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DataError(f"{place} is not valid JSON ({getattr(error, 'msg', error)}). {cure}.") from error
+
+
+def _row(place: str, record: object, required: Required) -> Row:
+    """A list or an object is no cell, so a row whose label is one is reported as having none."""
+    fields = record if isinstance(record, dict) else {}
+    cells = {name_key(key): str(value).strip() for key, value in fields.items() if isinstance(value, str | int | float)}
+    if not is_header(cells, required):
+        raise DataError(f"{place} must be an object with {wanted_columns(required).replace('column', 'text field')}.")
+    try:
+        "".join(cells.values()).encode()
+    except UnicodeError:
+        raise DataError(f"{place} has half of an escaped character. Correct or remove the row.") from None
+    return Row(place, cells)

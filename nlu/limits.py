@@ -1,0 +1,19 @@
+"""How large a file of data may be."""
+
+from pathlib import Path
+
+from nlu.errors import DataError
+
+MOST_ROWS = 5_000_000
+LARGEST_FILE_MB = 1000
+LONGEST_TEXT = 20_000
+
+
+def check_size(path: Path, size: int, largest_mb: int = LARGEST_FILE_MB) -> None:
+    if size > largest_mb * 1_000_000:
+        raise DataError(f"{path} holds more than {largest_mb:,} MB. Split it into several files.")
+
+
+def check_rows(path: Path, count: int) -> None:
+    if count > MOST_ROWS:
+        raise DataError(f"{path} has more than {MOST_ROWS:,} rows. Split it into several files.")

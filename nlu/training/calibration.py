@@ -1,0 +1,30 @@
+"""Scaling the classifiers' logits so that, added up, they give probabilities that can be believed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+
+from nlu.encoder import Matrix
+from nlu.mlp import softmax
+
+# Where the scales stay when few rows are held out, and how many rows' worth of evidence that counts for.
+_USUAL_SCALE = 1.6
+_USUAL_STRENGTH = 10.0
+
+
+def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64]) -> list[float]:
+    """Temperature scaling, with one temperature for each classifier, on held-out logits."""
+    stacked, rows = np.stack(logits), np.arange(len(targets))
+
+    def loss_and_slope(scales: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        probabilities = softmax(np.tensordot(scales.astype(np.float32), stacked, 1))
+        loss = -np.log(probabilities[rows, targets] + 1e-30).sum(dtype=np.float64)
+        probabilities[rows, targets] -= 1
+        drift = scales - _USUAL_SCALE
+        slope = (stacked * probabilities).sum(axis=(1, 2), dtype=np.float64)
+        return loss + _USUAL_STRENGTH * drift @ drift, slope + 2 * _USUAL_STRENGTH * drift
+
+    start = np.full(len(logits), _USUAL_SCALE)
+    return list(map(float, minimize(loss_and_slope, start, jac=True, bounds=[(0.05, 5)] * len(logits)).x))

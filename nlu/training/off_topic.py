@@ -1,0 +1,50 @@
+"""Off-topic examples for any bot, from the model-written sentences beside this file."""
+
+import csv
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nlu.data import Example
+from nlu.encoder import Encode, Matrix
+from nlu.labels import OUT_OF_SCOPE, primary
+
+# A sentence is dropped if it is nearer to a bot's example than this share of the examples are to one another.
+_TYPICAL_SHARE = 0.25
+_MOST_COMPARED = 1000
+# Together they count for at most this much beside a bot's own examples.
+_MOST_WEIGHT = 0.5
+
+
+def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tuple[Example, float]]:
+    """With the weight of each. They follow the examples' languages, or a language would come to mean "off-topic"."""
+    with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
+        written = [
+            Example(row["text"], OUT_OF_SCOPE, row["language"], model_written=True) for row in csv.DictReader(file)
+        ]
+    requests = [example for example in examples if example.intent != OUT_OF_SCOPE]
+    available = Counter(example.language for example in written)
+    tags = (primary(example.language or "en") for example in requests)
+    spoken: Counter[str | None] = Counter(tag if tag in available else "en" for tag in tags)
+    written = [example for example in written if example.language in spoken]
+
+    own, others = encode([example.request[0][0] for example in requests]), encode([e.text for e in written])
+    sample = own[:: -(-len(own) // _MOST_COMPARED)]
+    typical = np.quantile(_nearest(sample, own), _TYPICAL_SHARE)
+    on_topic = _nearest(others, own, itself=True) > np.maximum(typical, _nearest(others, others))
+    return [
+        (example, min(1.0, _MOST_WEIGHT * spoken[example.language] / available[example.language]))
+        for example, dropped in zip(written, on_topic, strict=True)
+        if not dropped
+    ]
+
+
+def _nearest(vectors: Matrix, among: Matrix, itself: bool = False) -> Matrix:
+    """Each vector's greatest cosine with any of `among`, counting a copy of itself only if asked."""
+    best = np.full(len(vectors), -1, np.float32)
+    for start in range(0, len(among), 4096):
+        cosines = vectors @ among[start : start + 4096].T
+        best = np.maximum(best, np.where(itself | (cosines < 0.999), cosines, -1).max(axis=1))
+    return best

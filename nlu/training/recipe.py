@@ -1,0 +1,101 @@
+"""Our recipe: five folds that are both an ensemble and the held-out evidence for its calibration and thresholds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import numpy as np
+import torch
+
+from nlu.aggregation import likeliest
+from nlu.card import HeldOut, ModelCard, Settings
+from nlu.data import Example
+from nlu.decision import Thresholds, decide
+from nlu.encoder import Encode, Matrix
+from nlu.hierarchy import Hierarchy, Probabilities
+from nlu.identity import all_digests, content, fingerprint
+from nlu.labels import OUT_OF_SCOPE
+from nlu.mlp import softmax
+from nlu.model import IntentModel
+from nlu.refusals import refuses
+from nlu.scores import Outcome, language_of, score, score_by
+from nlu.training.calibration import fit_scales
+from nlu.training.mlp import fit_mlp
+from nlu.training.ngrams import fit_ngrams
+from nlu.training.off_topic import off_topic_examples
+from nlu.training.rows import NEVER_HELD_OUT, Rows, assign_folds
+from nlu.training.thresholds import derive_thresholds
+
+# Written examples are easier than real requests, so from this many up, the real ones alone are the evidence.
+_ENOUGH_REAL = 100
+# More would sharpen no threshold.
+_MOST_JUDGED = 50_000
+
+
+def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings, encode: Encode) -> IntentModel:
+    """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
+    torch.manual_seed(settings.seed)
+    distinct = {content(example): example for example in given}
+    own = [distinct[key] for key in sorted(distinct)]
+    added = off_topic_examples(own, encode)
+    examples, weights = own + [e for e, _ in added], [1.0] * len(own) + [weight for _, weight in added]
+    labels = sorted({example.intent for example in examples})
+    index = {label: number for number, label in enumerate(labels)}
+    targets, folds = np.array([index[e.intent] for e in examples]), np.array(assign_folds(examples, settings.seed))
+    sizes = np.array([len(example.request) for example in examples])
+    shares = np.array(weights, np.float32) / np.sqrt(sizes, dtype=np.float32)
+    rows = Rows(
+        [text for example in examples for text, _ in example.request],
+        len(labels),
+        *(torch.from_numpy(np.repeat(values, sizes)) for values in (targets, folds, shares)),
+    )
+    (mlp, mlp_logits), (ngrams, ngram_logits) = fit_mlp(rows, encode(rows.texts)), fit_ngrams(rows)
+
+    judged, real = _judged(own, folds.tolist(), settings.seed)
+    tops = (np.cumsum(sizes) - sizes)[judged]
+    mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[judged])
+    of_rows = softmax(mlp_scale * mlp_logits + ngram_scale * ngram_logits)
+    held_out = [(own[at], _of_request(own[at], of_rows[top:], labels)) for at, top in zip(judged, tops, strict=True)]
+    hierarchy = Hierarchy({leaf: parents[leaf] for leaf in labels if leaf in parents}, settings.predict)
+    thresholds, promises = derive_thresholds([(e.intent, p) for e, p in held_out], hierarchy, settings, real)
+
+    card = ModelCard(
+        created=datetime.now(UTC).replace(microsecond=0),
+        settings=settings,
+        labels=labels,
+        parents=dict(hierarchy.parents),
+        languages=sorted({example.language for example in own if example.language}),
+        examples=len(given),
+        fingerprint=fingerprint(own),
+        thresholds=thresholds,
+        promises=promises,
+        held_out=_scores(held_out, thresholds, hierarchy, real),
+    )
+    mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale)
+    return IntentModel(card, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), all_digests(given))
+
+
+def _judged(examples: Sequence[Example], folds: Sequence[int], seed: int) -> tuple[list[int], bool]:
+    """Which examples are the evidence, and whether they are all real."""
+    held_out = [at for at in range(len(examples)) if folds[at] != NEVER_HELD_OUT]
+    real = [at for at in held_out if not examples[at].model_written]
+    chosen = real if len(real) >= _ENOUGH_REAL else held_out
+    return np.random.default_rng(seed).permutation(chosen)[:_MOST_JUDGED].tolist(), len(chosen) == len(real)
+
+
+def _of_request(example: Example, of_hypotheses: Matrix, labels: Sequence[str]) -> Probabilities:
+    weights = [weight for _, weight in likeliest(example.request)]
+    return dict(zip(labels, np.average(of_hypotheses[: len(weights)], axis=0, weights=weights).tolist(), strict=True))
+
+
+def _scores(
+    held_out: Sequence[tuple[Example, Probabilities]], thresholds: Thresholds, hierarchy: Hierarchy, real: bool
+) -> HeldOut | None:
+    outcomes = [
+        Outcome(e, hierarchy.target(e.intent), decide(chances, thresholds, hierarchy, not refuses(e.request[0][0])))
+        for e, chances in held_out
+        if e.intent != OUT_OF_SCOPE
+    ]
+    if not outcomes:
+        return None
+    return HeldOut(overall=score(outcomes), by_language=score_by(outcomes, language_of), model_written=not real)

@@ -1,0 +1,68 @@
+"""The confidence from which the bot may act, given the share of its actions that may be wrong."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv
+
+from nlu.card import Promise, Settings
+from nlu.decision import Thresholds
+from nlu.hierarchy import Hierarchy, Probabilities
+
+# A rate is promised if the held-out requests bound it with this confidence.
+CONFIDENCE = 0.9
+CONFIRM = 0.3
+# However good the held-out rows look, a caller may say something unlike any of them. So no one action may be more than
+# this many times as risky as the tolerated rate.
+_MOST_RISK = 20
+_LOWEST = 0.6
+_HIGHEST = 0.99
+
+
+@dataclass(frozen=True, slots=True)
+class _Guess:
+    intent: str
+    confidence: float
+    right: bool
+
+
+def derive_thresholds(
+    held_out: Sequence[tuple[str, Probabilities]], hierarchy: Hierarchy, settings: Settings, real: bool
+) -> tuple[Thresholds, list[Promise]]:
+    """From each held-out request's label and probabilities. Nothing is promised unless the requests are `real`."""
+    leaves, parents = [], []
+    for label, probabilities in held_out:
+        intent, confidence = hierarchy.ranked(probabilities)[0]
+        leaves.append(_Guess(intent, confidence, intent == hierarchy.target(label)))
+        parent, confidence = max(hierarchy.by_group(probabilities).items(), key=lambda pair: pair[1])
+        parents.append(_Guess(parent, confidence, parent == hierarchy.group(label)))
+
+    rate = settings.misroute_rate
+    act, kept = _threshold(leaves, rate, real)
+    promises, stricter = [_promise(None, rate, kept, len(leaves))], {}
+    for intent, own_rate in settings.stricter_rates.items():
+        guesses = [guess for guess in leaves if guess.intent == intent]
+        threshold, kept = _threshold(guesses, own_rate, real)
+        # With no evidence for the rate, each request must be likely enough to meet it by itself.
+        stricter[intent] = max(act, threshold, 0 if kept else 1 - own_rate)
+        promises.append(_promise(intent, own_rate, kept, len(guesses)))
+    return Thresholds(act, CONFIRM, _threshold(parents, rate, real)[0], stricter), promises
+
+
+def _threshold(guesses: Sequence[_Guess], rate: float, real: bool) -> tuple[float, bool]:
+    """The lowest that keeps the rate by the Clopper-Pearson bound, else a cautious one. And which of those it is."""
+    levels = np.linspace(max(_LOWEST, 1 - _MOST_RISK * rate), max(_HIGHEST, 1 - rate), 39).round(6)
+    confidences, wrong = np.array([g.confidence for g in guesses]), np.array([not g.right for g in guesses], bool)
+    acted = np.array([(confidences >= level).sum() for level in levels])
+    errors = np.array([(confidences[wrong] >= level).sum() for level in levels])
+    if real and (bounded := betaincinv(errors + 1, acted - errors, CONFIDENCE) <= rate).any():
+        return float(levels[bounded][0]), True
+    observed = levels[errors <= rate * acted]
+    return float(observed[0] if len(observed) else levels[-1]), False
+
+
+def _promise(intent: str | None, rate: float, kept: bool, rows: int) -> Promise:
+    needed = math.ceil(math.log(1 - CONFIDENCE) / math.log(1 - rate))
+    return Promise(intent=intent, rate=rate, kept=kept, rows=rows, rows_needed=needed)
