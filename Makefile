@@ -46,4 +46,8 @@ endif
 
 .venv/.installed-dev: .venv/.installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
+# Pages are tested in Chromium: the system's, Debian's if this is root, or else Playwright's own.
+	-command -v chromium >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends chromium >/dev/null; } \
+		|| $(BIN)/playwright install --only-shell chromium
 	touch $@

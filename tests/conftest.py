@@ -9,7 +9,7 @@ import pytest_asyncio
 from hypothesis import settings
 from piper import PiperVoice, SynthesisConfig
 
-from bot.cache.models import whisper_folder
+from bot.cache.models import encoder_folder, whisper_folder
 from bot.config.folder import open_bot
 from bot.inference.scheduler import Scheduler
 from bot.inference.startup import running_inference
@@ -17,6 +17,7 @@ from bot.server.preparation import prepare
 from bot.templates import write_template
 from bot.voice import espeak
 from bot.voice.piper import voice_file
+from nlu.encoder import load_encoder
 from telephony.audio import Audio
 from tests.support.sounds import hiss, joined, trimmed
 from tests.support.values import AGENT, GERMAN_NUMBER
@@ -54,6 +55,11 @@ def bank(tmp_path_factory):
 @pytest.fixture
 def bank_copy(bank, tmp_path):
     return shutil.copytree(bank.bot.folder, tmp_path / "bank")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return load_encoder(encoder_folder("sentence-transformers/LaBSE", tmp_path_factory.mktemp("nowhere"), "int8"))
 
 
 @pytest.fixture(scope="session")

@@ -15,12 +15,13 @@ _SMOOTHING = 0.4
 _RATE = 2e-3
 _DECAY = 0.01
 _BATCH_SIZE = 128
-_EPOCHS = 12
+_EPOCHS = 10
 _FEWEST_STEPS = 150
 
 
 def fit_mlp(rows: Rows, vectors: Matrix) -> tuple[Mlp, Matrix]:
     """The model, and each row's logits from the fold that held it out."""
+    torch.manual_seed(rows.seed)
     centre = vectors.mean(axis=0)
     spread = np.float32(
         np.sqrt(max(np.einsum("ij,ij->j", vectors, vectors).mean() / len(vectors) - (centre**2).mean(), 1e-12))

@@ -30,7 +30,8 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     spoken: Counter[str | None] = Counter(tag if tag in available else "en" for tag in tags)
     written = [example for example in written if example.language in spoken]
 
-    own, others = encode([example.request[0][0] for example in requests]), encode([e.text for e in written])
+    vectors = encode([example.request[0][0] for example in (*requests, *written)])
+    own, others = vectors[: len(requests)], vectors[len(requests) :]
     sample = own[:: -(-len(own) // _MOST_COMPARED)]
     typical = np.quantile(_nearest(sample, own), _TYPICAL_SHARE)
     on_topic = _nearest(others, own, itself=True) > np.maximum(typical, _nearest(others, others))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
 import torch
@@ -15,8 +16,9 @@ from nlu.encoder import Encode, Matrix
 from nlu.hierarchy import Hierarchy, Probabilities
 from nlu.identity import all_digests, content, fingerprint
 from nlu.labels import OUT_OF_SCOPE
-from nlu.mlp import softmax
+from nlu.mlp import Mlp, softmax
 from nlu.model import IntentModel
+from nlu.ngrams import Ngrams
 from nlu.refusals import refuses
 from nlu.scores import Outcome, language_of, score, score_by
 from nlu.training.calibration import fit_scales
@@ -34,7 +36,6 @@ _MOST_JUDGED = 50_000
 
 def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings, encode: Encode) -> IntentModel:
     """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
-    torch.manual_seed(settings.seed)
     distinct = {content(example): example for example in given}
     own = [distinct[key] for key in sorted(distinct)]
     added = off_topic_examples(own, encode)
@@ -47,9 +48,10 @@ def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings
     rows = Rows(
         [text for example in examples for text, _ in example.request],
         len(labels),
+        settings.seed,
         *(torch.from_numpy(np.repeat(values, sizes)) for values in (targets, folds, shares)),
     )
-    (mlp, mlp_logits), (ngrams, ngram_logits) = fit_mlp(rows, encode(rows.texts)), fit_ngrams(rows)
+    (mlp, mlp_logits), (ngrams, ngram_logits) = _fit_both(rows, encode(rows.texts))
 
     judged, real = _judged(own, folds.tolist(), settings.seed)
     tops = (np.cumsum(sizes) - sizes)[judged]
@@ -73,6 +75,14 @@ def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings
     )
     mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale)
     return IntentModel(card, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), all_digests(given))
+
+
+def _fit_both(rows: Rows, vectors: Matrix) -> tuple[tuple[Mlp, Matrix], tuple[Ngrams, Matrix]]:
+    """On one thread each. Their steps are too small to share well, and the result then ignores the number of cores."""
+    torch.set_num_threads(1)
+    with ThreadPool(1) as beside:
+        ngrams = beside.apply_async(fit_ngrams, [rows])
+        return fit_mlp(rows, vectors), ngrams.get()
 
 
 def _judged(examples: Sequence[Example], folds: Sequence[int], seed: int) -> tuple[list[int], bool]:

@@ -19,6 +19,7 @@ NEVER_HELD_OUT = -1
 class Rows:
     texts: Sequence[str]
     classes: int
+    seed: int
     targets: torch.Tensor
     folds: torch.Tensor
     weights: torch.Tensor
@@ -34,7 +35,9 @@ class Rows:
         """How many there are, and their row numbers. Little data gets more epochs, to make up `fewest` batches."""
         each = -(-len(self.texts) // size)
         epochs = max(epochs, fewest // each)
-        return each * epochs, (b for _ in range(epochs) for b in torch.randperm(len(self.texts)).tensor_split(each))
+        chance = torch.Generator().manual_seed(self.seed)
+        orders = (torch.randperm(len(self.texts), generator=chance) for _ in range(epochs))
+        return each * epochs, (batch for order in orders for batch in order.tensor_split(each))
 
 
 def held_out(logits: torch.Tensor, folds: torch.Tensor) -> Matrix:

@@ -7,85 +7,38 @@ import pytest
 from bot.config.folder import open_bot
 from bot.config.languages import PHRASEBOOKS
 from bot.config.schema import Intent
-from bot.dialogue.routing import route
 from bot.dialogue.script import write_script
 from bot.templates import write_template
 from nlu.decision import Decision
-from telephony.line import Answer, Expect
+from telephony.line import Answer
+from tests.support.scripted_line import SILENCE, converse, presses, says, sure, unsure
 from tests.support.values import AGENT, heard
 
 ANSWERS = {
+    "ar": ("نعم.", "لا.", "موظف"),
     "cs": ("Ano.", "Ne.", "Operátor."),
     "de": ("Ja, genau.", "Nein.", "Mitarbeiter, bitte."),
     "en": ("Yes, please.", "No, that's not right.", "Agent!"),
     "es": ("Sí.", "No.", "Agente."),
     "fr": ("Oui, c’est ça.", "Non.", "Un conseiller."),
+    "id": ("Iya, betul.", "Bukan.", "Petugas."),
     "it": ("Sì.", "No.", "Operatore."),
     "ko": ("네.", "아니요.", "상담원"),
     "nl": ("Ja.", "Nee.", "Medewerker."),
     "pl": ("No tak.", "Nie.", "Konsultant."),
     "pt": ("Sim.", "Não.", "Operador."),
     "ru": ("Да.", "Нет.", "Оператор."),
+    "th": ("ใช่ค่ะ", "ไม่ใช่ครับ", "เจ้าหน้าที่"),
     "zh": ("是的。", "不是。", "转人工"),
 }
-SILENCE = Answer()
-
-
-def says(text, intent="balance", decision=Decision.REJECT, continues=False):
-    return Answer(heard(text, intent, decision), continues=continues)
-
-
-def sure(intent, text="a clear request", continues=False):
-    return says(text, intent, Decision.ACT, continues)
-
-
-def unsure(intent):
-    return says("a vague request", intent, Decision.CONFIRM)
-
-
-def presses(key):
-    return Answer(key=key)
-
-
-class ScriptedLine:
-    def __init__(self, answers, language):
-        self.answers, self.language = list(answers), language
-        self.said, self.endings = [], []
-
-    def choose_language(self, language):
-        self.language = language
-
-    async def say(self, *prompts):
-        self.said += [prompt.name for prompt in prompts]
-        return True
-
-    async def ask(self, *prompts, expect=Expect.REQUEST):
-        await self.say(*prompts)
-        upcoming = self.answers[0] if self.answers else SILENCE
-        if expect is Expect.NOTHING and not (upcoming.continues or upcoming.key):
-            return SILENCE
-        return self.answers.pop(0) if self.answers else SILENCE
-
-    async def transfer(self, number):
-        self.endings.append(number)
-
-    async def hang_up(self):
-        self.endings.append("hang up")
+LOGISTICS_ONLY = ("ar", "id", "th")
 
 
 @pytest.fixture(scope="module")
 def script(tmp_path_factory):
     folder = tmp_path_factory.mktemp("every_language")
-    write_template(folder, "banking", ["en", *(language for language in ANSWERS if language != "en")], AGENT)
+    write_template(folder, "banking", ["en", *sorted(set(ANSWERS) - {"en", *LOGISTICS_ONLY})], AGENT)
     return write_script(open_bot(folder))
-
-
-async def converse(script, *answers, language="en", offer_languages=False):
-    line = ScriptedLine(answers, language)
-    await route(line, script, offer_languages)
-    assert not line.answers
-    assert len(line.endings) == 1
-    return line
 
 
 async def test_a_sure_request_is_answered_and_the_caller_asked_for_more(script):
@@ -101,13 +54,14 @@ def test_every_phrasebook_is_covered():
 
 
 @pytest.mark.parametrize("language", ANSWERS)
-async def test_yes_no_and_agent_work_by_voice_and_by_key_in_every_language(script, language):
+async def test_yes_no_and_agent_work_by_voice_and_by_key_in_every_language(script, logistics_script, language):
     yes, no, agent = ANSWERS[language]
+    script, intent = (logistics_script, "price_inquiry") if language in LOGISTICS_ONLY else (script, "freeze")
     for answer in (says(yes), presses("1")):
-        line = await converse(script, unsure("freeze"), answer, presses("2"), language=language)
-        assert line.said == ["greeting", "confirm.freeze", "reply.freeze", "anything_else", "goodbye"]
+        line = await converse(script, unsure(intent), answer, presses("2"), language=language)
+        assert line.said == ["greeting", f"confirm.{intent}", f"reply.{intent}", "anything_else", "goodbye"]
     for answer in (says(no), presses("2")):
-        line = await converse(script, unsure("freeze"), answer, says(agent), language=language)
+        line = await converse(script, unsure(intent), answer, says(agent), language=language)
         assert (line.said[-2:], line.endings) == (["rephrase", "transfer"], [AGENT])
 
 

@@ -14,9 +14,12 @@ from tests.support.sounds import hiss, joined
 from tests.support.values import BALANCE, FREEZE
 
 
-@pytest.mark.parametrize("command", ["init", "train", "classify", "replay", "serve", "dial", "demo"])
+@pytest.mark.parametrize(
+    "command",
+    ["init", "train", "classify", "replay", "serve", "dial", "demo", "eval", "models", "data fetch", "experiment he"],
+)
 def test_help_shows_an_example(command):
-    assert f"Example: bot {command}" in run_bot(command, "--help").stdout
+    assert f"Example: bot {command}" in run_bot(*command.split(), "--help").stdout
 
 
 def test_help_imports_nothing_heavy():

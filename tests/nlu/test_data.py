@@ -1,6 +1,7 @@
 import pytest
 
-from nlu.data import read_examples, read_manifest, with_known_intents
+from nlu.consistency import conflicts, parents_of, with_known_intents
+from nlu.data import Example, read_examples, read_manifest
 from nlu.errors import DataError
 
 CLEAN = 'text,intent,language\n"Hallo, mein Kontostand über alles",balance,de-DE\npay it,pay_bill,en-GB\n'
@@ -25,6 +26,8 @@ def read(tmp_path, content):
         CLEAN.replace("\n", "\n,,\n\n"),
         "Requests, March\n\n" + CLEAN,
         CLEAN.replace("text,intent,language", "Text, INTENT, Language"),
+        CLEAN.replace("text,intent,language", "Utterance,Label,LOCALE"),
+        CLEAN.replace("pay_bill", "PayBill"),
         CLEAN.replace("pay_bill,en-GB", " Pay Bill ,EN_gb"),
     ],
 )
@@ -36,7 +39,8 @@ def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, content):
     ("content", "cause"),
     [
         ("", "no header"),
-        ("sentence,intent\nhello,balance\n", "column named text or path"),
+        ("words,intent\nhello,balance\n", "column named text or path"),
+        ("query,sentence,intent\na,b,balance\n", "both `sentence` and `query`"),
         ("text,intent,text\na,balance,b\n", "two columns named text"),
         (CLEAN + "hello,,en\n", "line 4 has no intent"),
         (CLEAN + ",balance,en\n", "line 4 has neither text nor a path"),
@@ -56,3 +60,26 @@ def test_a_manifests_paths_are_relative_to_it(tmp_path):
     (tmp_path / "list.csv").write_text("path,language,text\naudio\\a.wav,fr,\n,de,only text\n")
     (recording,) = read_manifest(tmp_path / "list.csv")
     assert (recording.path, recording.language) == (tmp_path / "audio" / "a.wav", "fr")
+
+
+def test_a_file_past_the_limit_is_refused_before_it_is_read(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(1_001_000_000)
+    with pytest.raises(DataError, match="more than 1,000 MB"):
+        read_examples(tmp_path / "huge.csv")
+
+
+def test_the_same_words_under_two_intents_are_a_conflict():
+    rows = [Example("Pay it.", "pay_bill"), Example("pay it", "pay_bill"), Example("PAY IT!", "balance")]
+    assert list(conflicts(rows)) == [(rows[0], rows[2])]
+
+
+def test_an_intent_has_one_parent_and_the_bots_own_word_wins():
+    rows = [
+        Example("a", "price", parent="Fees"),
+        Example("b", "price", parent="fees"),
+        Example("c", "where", parent="x"),
+    ]
+    assert parents_of(rows, {"where": "branches"}) == {"price": "Fees", "where": "branches"}
+    with pytest.raises(DataError, match="line 9 puts price under branches"):
+        parents_of([*rows, Example("d", "price", parent="branches", place="line 9")], {})

@@ -1,11 +1,8 @@
 import json
 
-import numpy as np
 import pytest
 
-from bot.cache.models import encoder_folder
-from nlu.decision import Decision, Thresholds, decide
-from nlu.encoder import Encoder
+from nlu.decision import Decision, Thresholds
 from nlu.errors import ModelError
 from nlu.model import IntentModel
 from tests.support.values import BALANCE, FREEZE
@@ -14,17 +11,22 @@ THRESHOLDS = Thresholds(act=0.7, confirm=0.3)
 
 
 @pytest.fixture(scope="module")
-def encoder(bank):
-    return Encoder(encoder_folder(bank.model.card.encoder, bank.bot.folder, "int8"))
+def predict(bank, encoder):
+    model = IntentModel.load(bank.model.folder)
+    return lambda text: model.predict([[(text, 1)]], encoder.encode, bank.model.thresholds)[0]
+
+
+def test_chinese_gives_one_intent_in_either_script_with_or_without_spaces(predict):
+    texts = ["我的银行卡丢了，请帮我冻结", "我的銀行卡丟了，請幫我凍結"]
+    for text in texts + [" ".join(text) for text in texts]:
+        assert (predict(text).intent, predict(text).decision) == ("freeze", Decision.ACT)
 
 
 @pytest.mark.parametrize(
-    ("balance", "out_of_scope", "decision"),
-    [(0.9, 0, Decision.ACT), (0.5, 0.1, Decision.CONFIRM), (0.4, 0.5, Decision.REJECT), (0.1, 0.8, Decision.REJECT)],
+    "text", ["What's for breakfast", "um", "I don't want to freeze my card", "Ich will meine Karte nicht sperren"]
 )
-def test_the_intent_is_always_a_real_one_and_the_thresholds_decide(balance, out_of_scope, decision):
-    prediction = decide({"balance": balance, "freeze": 0.05, "out_of_scope": out_of_scope}, THRESHOLDS, {})
-    assert (prediction.intent, prediction.decision) == ("balance", decision)
+def test_chatter_and_refusals_are_never_acted_on(predict, text):
+    assert predict(text).decision is not Decision.ACT
 
 
 def test_hypotheses_are_encoded_as_one_batch_and_combined_by_weight(bank, encoder):
@@ -34,12 +36,8 @@ def test_hypotheses_are_encoded_as_one_batch_and_combined_by_weight(bank, encode
     first, second = model.predict(requests, lambda texts: batches.append(texts) or encoder.encode(texts), THRESHOLDS)
     assert len(batches) == 1
     assert (first.intent, first.decision) == ("balance", Decision.CONFIRM)
+    assert first.choices == ("balance", "freeze")
     assert (second.intent, second.confidence) == ("freeze", pytest.approx(0.8, abs=0.03))
-
-
-def test_a_text_is_encoded_alike_alone_and_padded_in_a_batch(encoder):
-    alone, batched = encoder.encode([BALANCE])[0], encoder.encode([BALANCE, FREEZE * 4])[0]
-    assert np.dot(alone, batched) == pytest.approx(1, abs=0.002)
 
 
 def test_a_saved_model_is_only_json_and_safetensors(bank):

@@ -1,0 +1,13 @@
+import pytest
+
+from bot.config.folder import open_bot
+from bot.dialogue.script import write_script
+from bot.templates import write_template
+from tests.support.values import AGENT
+
+
+@pytest.fixture(scope="session")
+def logistics_script(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("logistics")
+    write_template(folder, "logistics", ["en", "es", "ar", "id", "zh", "th"], AGENT)
+    return write_script(open_bot(folder))

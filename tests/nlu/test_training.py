@@ -1,0 +1,84 @@
+"""Fitting, with the real encoder, on the logistics template's examples."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bot import templates
+from nlu.card import Settings
+from nlu.data import Example, Transcript, read_examples
+from nlu.decision import Decision
+from nlu.training.recipe import fit
+from nlu.training.rows import assign_folds
+
+DATA = Path(templates.__file__).parent / "logistics" / "data"
+INTENTS = ("tracking_delay", "pickup_booking", "invoice_request", "branch_location")
+ENGLISH, SPANISH = ([e for e in read_examples(DATA / f"{tag}.csv") if e.intent in INTENTS] for tag in ("en", "es"))
+
+
+@pytest.fixture(scope="module")
+def encode(encoder):
+    one = cache(lambda text: encoder.encode([text])[0])
+    return lambda texts: np.stack([one(text) for text in texts])
+
+
+def train(examples, encode, seed=0):
+    return fit(examples, {}, Settings(encoder="LaBSE", seed=seed), encode)
+
+
+def predict(model, texts, encode):
+    return model.predict([[(text, 1)] for text in texts], encode, model.card.thresholds)
+
+
+def test_the_same_seed_gives_the_same_model_whatever_the_order_of_rows(encode):
+    first, again, other = train(ENGLISH, encode), train(ENGLISH[::-1], encode), train(ENGLISH, encode, seed=1)
+    assert (first.card.fingerprint, first.card.thresholds) == (again.card.fingerprint, again.card.thresholds)
+    assert np.array_equal(first.mlp.hidden_weight, again.mlp.hidden_weight)
+    assert np.array_equal(first.ngrams.weight, again.ngrams.weight)
+    assert not np.array_equal(first.mlp.hidden_weight, other.mlp.hidden_weight)
+
+
+def test_english_examples_carry_over_to_another_language(encode):
+    predictions = predict(train(ENGLISH, encode), [example.text for example in SPANISH], encode)
+    assert np.mean([p.intent == example.intent for p, example in zip(predictions, SPANISH, strict=True)]) > 0.85
+
+
+def test_off_topic_requests_are_rejected_with_no_examples_of_them(encode):
+    texts = [
+        "Who painted the ceiling of that chapel?",
+        "My knee has been hurting all week",
+        "Wie backt man Zimtsterne?",
+    ]
+    assert {p.decision for p in predict(train(ENGLISH, encode), texts, encode)} == {Decision.REJECT}
+
+
+def test_a_bot_whose_topic_is_usually_off_topic_still_acts_on_it(encode):
+    days, places = (
+        ("today", "tomorrow", "tonight", "this weekend"),
+        ("Will it rain", "What's the weather", "How cold is it"),
+    )
+    weather = [Example(f"{start} {day}?", "weather", "en") for start in places for day in days]
+    (prediction,) = predict(train(ENGLISH + weather, encode), ["Will it be sunny tomorrow?"], encode)
+    assert (prediction.intent, prediction.decision) == ("weather", Decision.ACT)
+
+
+def test_every_hypothesis_of_a_recording_is_learnt(encode):
+    def with_heard(*texts):
+        heard = [Transcript(str(at), [(f"{text} {at}", 1 / len(texts)) for text in texts]) for at in range(8)]
+        return ENGLISH + [Example("", "invoice_request", "en", transcript=transcript) for transcript in heard]
+
+    top_only, both = (train(with_heard(*texts), encode) for texts in (["my invoice"], ["my invoice", "mine voice"]))
+    (before,), (after,) = (predict(model, ["mine voice"], encode) for model in (top_only, both))
+    assert before.decision is not Decision.ACT
+    assert (after.intent, after.decision) == ("invoice_request", Decision.ACT)
+
+
+def test_repeats_and_speakers_stay_within_one_fold():
+    repeated = assign_folds(ENGLISH + [replace(example, text=example.text.upper()) for example in ENGLISH], 0)
+    assert repeated[: len(ENGLISH)] == repeated[len(ENGLISH) :]
+    by_speaker = assign_folds([replace(example, speaker=str(at // 2)) for at, example in enumerate(ENGLISH)], 0)
+    assert by_speaker[::2] == by_speaker[1::2]
+    assert set(by_speaker) == set(range(5))

@@ -1,0 +1,58 @@
+"""A caller who answers from a list."""
+
+from bot.dialogue.routing import route
+from nlu.decision import Decision
+from telephony.line import Answer, Expect
+from tests.support.values import heard
+
+SILENCE = Answer()
+
+
+def says(text, intent="balance", decision=Decision.REJECT, continues=False):
+    return Answer(heard(text, intent, decision), continues=continues)
+
+
+def sure(intent, text="a clear request", continues=False):
+    return says(text, intent, Decision.ACT, continues)
+
+
+def unsure(intent):
+    return says("a vague request", intent, Decision.CONFIRM)
+
+
+def presses(key):
+    return Answer(key=key)
+
+
+class ScriptedLine:
+    def __init__(self, answers, language):
+        self.answers, self.language = list(answers), language
+        self.said, self.endings = [], []
+
+    def choose_language(self, language):
+        self.language = language
+
+    async def say(self, *prompts):
+        self.said += [prompt.name for prompt in prompts]
+        return True
+
+    async def ask(self, *prompts, expect=Expect.REQUEST):
+        await self.say(*prompts)
+        upcoming = self.answers[0] if self.answers else SILENCE
+        if expect is Expect.NOTHING and not (upcoming.continues or upcoming.key):
+            return SILENCE
+        return self.answers.pop(0) if self.answers else SILENCE
+
+    async def transfer(self, number):
+        self.endings.append(number)
+
+    async def hang_up(self):
+        self.endings.append("hang up")
+
+
+async def converse(script, *answers, language="en", offer_languages=False):
+    line = ScriptedLine(answers, language)
+    await route(line, script, offer_languages)
+    assert not line.answers
+    assert len(line.endings) == 1
+    return line
