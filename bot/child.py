@@ -1,7 +1,9 @@
 """Child processes, which keep torch and Piper out of the process that takes calls."""
 
 import multiprocessing
+import os
 import signal
+import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -45,7 +47,14 @@ def portable(error: Exception) -> Exception:
 def _run(function: Callable[..., object], *arguments: object) -> None:
     # Ctrl-C reaches the whole process group, and it is for the parent to decide what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     function(*arguments)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _report(sender: Connection, function: Callable[..., object], *arguments: object) -> None:

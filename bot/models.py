@@ -46,6 +46,8 @@ def saved_model(bot: Bot, version: str) -> SavedModel:
         )
     card, stated = ModelCard.load(bot.models_folder / name), bot.config.thresholds
     thresholds = replace(card.thresholds, **stated.model_dump(exclude_none=True))
+    if stated.act is not None:
+        thresholds = replace(thresholds, parent=stated.act)
     return SavedModel(name, bot.models_folder / name, card, thresholds)
 
 
@@ -68,10 +70,31 @@ def add_model(bot: Bot, write: Callable[[Path], object]) -> SavedModel:
 
 
 def use_model(bot: Bot, version: str) -> SavedModel:
+    return _make_current(bot, version, [*_earlier(bot), *filter(None, [current_version(bot)])])
+
+
+def roll_back(bot: Bot) -> SavedModel:
+    """Undo the last training or switch. Each call goes one further back."""
+    others = set(versions(bot)) - {current_version(bot)}
+    earlier = _earlier(bot)
+    while earlier:
+        if (version := earlier.pop()) in others:
+            return _make_current(bot, version, earlier)
+    raise BotError("There is no model before the current one. `bot models` lists them, and `use` switches to any.")
+
+
+def _earlier(bot: Bot) -> list[str]:
+    """The models that have been current, the latest last."""
+    path = bot.models_folder / "earlier"
+    return path.read_text(encoding="utf-8").split() if path.exists() else []
+
+
+def _make_current(bot: Bot, version: str, earlier: list[str]) -> SavedModel:
     """A model that does not load is not made current."""
     model = saved_model(bot, version)
     IntentModel.load(model.folder)
-    scratch = bot.models_folder / f".current-{uuid.uuid4().hex}"
-    scratch.write_text(model.version + "\n", encoding="utf-8")
-    scratch.replace(bot.models_folder / "current")
+    for name, lines in (("current", [model.version]), ("earlier", earlier)):
+        scratch = bot.models_folder / f".{name}-{uuid.uuid4().hex}"
+        scratch.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        scratch.replace(bot.models_folder / name)
     return model

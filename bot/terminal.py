@@ -7,16 +7,21 @@ from rich.text import Text
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
+def printable(text: str) -> str:
+    """Keep text from driving the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def note(message: str) -> None:
     stderr.print(message, style="dim")
 
 
 def warn(message: str) -> None:
-    stderr.print(Text.assemble(("Warning: ", "yellow"), message))
+    stderr.print(Text.assemble(("Warning: ", "yellow"), printable(message)))
 
 
 def complain(message: str) -> None:
-    stderr.print(Text.assemble(("Error: ", "bold red"), message))
+    stderr.print(Text.assemble(("Error: ", "bold red"), "\n".join(map(printable, message.split("\n")))))
 
 
 def progress() -> Progress:

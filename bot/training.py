@@ -1,6 +1,8 @@
 """From a bot's examples to its current model."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +11,8 @@ from bot.cache.transcripts import with_transcripts
 from bot.child import run_in_child
 from bot.config.folder import Bot
 from bot.config.schema import Config
+from bot.dialogue.destinations import destinations_of
+from bot.errors import EXPLAINED
 from bot.labelled import read_labelled, warn_of_conflicts, without_silence
 from bot.models import SavedModel, add_model, current_model, training_lock
 from bot.terminal import note, warn
@@ -42,7 +46,9 @@ def train_bot(bot: Bot, files: Sequence[Path], prefer_audio: bool = False, seed:
             f"in {bot.folder / 'data'}, or run `bot train FILE`."
         )
     encoder = encoder_folder(config.models.encoder, bot.folder, "int8")
-    model = add_model(bot, partial(run_in_child, _fit, examples, parents, _settings(config, seed), encoder))
+    named = [str(path.resolve()) for path in files]
+    _warn_of_dropped_files(bot, named)
+    model = add_model(bot, partial(run_in_child, _fit, examples, parents, _settings(config, seed), encoder, named))
     report_mismatch(bot, model)
     return model
 
@@ -53,6 +59,9 @@ def report_mismatch(bot: Bot, model: SavedModel) -> None:
         warn(f"Model {model.version} cannot recognise {', '.join(added)}. Add examples to data/ and run `bot train`.")
     if removed := sorted(trained - configured):
         warn(f"Model {model.version} still predicts {', '.join(removed)}, which bot.yaml lacks. Run `bot train`.")
+    acting = {name for name, parent in bot.config.parents.items() if parent.action}
+    if idle := sorted(destinations_of(bot.config, model.card).merged - acting) if bot.config.intents else []:
+        warn(f"Only parents are predicted, so {', '.join(idle)} will transfer. Give each an action under `parents`.")
     own, wanted = model.card.settings, _settings(bot.config, model.card.settings.seed)
     differs = {
         "models.encoder": own.encoder != wanted.encoder,
@@ -62,6 +71,17 @@ def report_mismatch(bot: Bot, model: SavedModel) -> None:
     }
     for key in filter(differs.get, differs):
         warn(f"Model {model.version} was trained with another `{key}`, and keeps it until you run `bot train`.")
+
+
+def _warn_of_dropped_files(bot: Bot, named: Sequence[str]) -> None:
+    """A damaged model must not stop its own replacement."""
+    with suppress(*EXPLAINED):
+        before, own = current_model(bot), {path.name for path in bot.example_files()}
+        if before and (dropped := [f for f in before.card.files if f not in named and Path(f).name not in own]):
+            warn(
+                f"Model {before.version} also learnt from {', '.join(dropped)}, and the new one will not. "
+                f"Name each file again, or put it in {bot.folder / 'data'}."
+            )
 
 
 def _settings(config: Config, seed: int) -> Settings:
@@ -74,8 +94,16 @@ def _settings(config: Config, seed: int) -> Settings:
     )
 
 
-def _fit(examples: Sequence[Example], parents: Mapping[str, str], settings: Settings, encoder: Path, to: Path) -> None:
+def _fit(
+    examples: Sequence[Example],
+    parents: Mapping[str, str],
+    settings: Settings,
+    encoder: Path,
+    files: list[str],
+    to: Path,
+) -> None:
     from bot.cache.embeddings import CachedEncoder
     from nlu.training.recipe import fit
 
-    fit(examples, parents, settings, CachedEncoder(encoder).encode).save(to)
+    model = fit(examples, parents, settings, CachedEncoder(encoder).encode)
+    replace(model, card=model.card.model_copy(update={"files": files})).save(to)

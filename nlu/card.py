@@ -37,7 +37,7 @@ class Promise(_Part):
     intent: str | None
     rate: float
     kept: bool
-    # Held-out requests that could bear on it, and the fewest that could show it.
+    # Held-out requests that were sure enough to bear on it, and the fewest that could show it.
     rows: int
     rows_needed: int
 
@@ -60,6 +60,8 @@ class ModelCard(_Part):
     parents: dict[str, str]
     languages: list[str]
     examples: int
+    # The files that the training was given beyond the bot's own.
+    files: list[str] = []
     fingerprint: str
     thresholds: Thresholds
     promises: list[Promise]

@@ -7,12 +7,13 @@ from dataclasses import replace
 from nlu.data import Example
 from nlu.errors import DataError
 from nlu.identity import text_key
-from nlu.labels import OUT_OF_SCOPE, label_key
+from nlu.labels import OTHER_NAMES_FOR_OUT_OF_SCOPE, OUT_OF_SCOPE, label_key
 
 
 def with_known_intents(examples: Iterable[Example], intents: Collection[str], owner: str = "the bot") -> list[Example]:
     """Spell each label as `intents` does. With no `intents`, any label is allowed, and its first spelling is kept."""
-    spellings = {label_key(intent): intent for intent in (*intents, OUT_OF_SCOPE)}
+    spellings = dict.fromkeys(map(label_key, OTHER_NAMES_FOR_OUT_OF_SCOPE), OUT_OF_SCOPE)
+    spellings |= {label_key(intent): intent for intent in (*intents, OUT_OF_SCOPE)}
     respelt = []
     for example in examples:
         key = label_key(example.intent)

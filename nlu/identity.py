@@ -34,6 +34,14 @@ def content(example: Example) -> str:
     return json.dumps([example.request, example.intent, example.language, example.speaker, example.model_written])
 
 
+def without_repeats(examples: Iterable[Example]) -> list[Example]:
+    """In a fixed order. Of the rows with the same words, intent and language, one is kept: a real one if there is."""
+    kept: dict[object, Example] = {}
+    for example in sorted(examples, key=lambda example: (example.model_written, content(example))):
+        kept.setdefault((*(text_key(text) for text, _ in example.request), example.intent, example.language), example)
+    return sorted(kept.values(), key=content)
+
+
 def fingerprint(examples: Iterable[Example]) -> str:
     """The same for the same rows, whatever their order or file format."""
     return hashlib.sha256("\n".join(sorted(map(content, examples))).encode()).hexdigest()[:16]

@@ -1,23 +1,25 @@
 """How intents and languages are named."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 import langcodes
 
 OUT_OF_SCOPE = "out_of_scope"
+OTHER_NAMES_FOR_OUT_OF_SCOPE = ("oos", "off_topic", "nlu_fallback")
 
 
 @lru_cache(4096)
 def name_key(name: str) -> str:
     """What is left of a label or a column's name without its case, spaces and separators."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", name.strip())
+    words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", "_", unicodedata.normalize("NFKC", name).strip())
     return re.sub(r"[\s_-]+", "_", words.casefold())
 
 
 def label_key(label: str) -> str:
-    """Equal for pay_bill, "Pay Bill", pay.bill and PayBill."""
-    return re.sub(r"[_./]", "", name_key(label))
+    """Equal for pay_bill, "Pay Bill", pay.bill and PayBill, but not for 1.11 and 11.1."""
+    return re.sub(r"(?<!\d)_|_(?!\d)", "", re.sub(r"[./]", "_", name_key(label)))
 
 
 @lru_cache(4096)

@@ -27,10 +27,11 @@ def doubts(model: "SavedModel") -> Iterator[str]:
         if promise.kept:
             continue
         wanted = f"a misroute rate of {rate(promise.rate)}" + (f" for {promise.intent}" if promise.intent else "")
-        needed = f"It takes at least {promise.rows_needed:,} real requests, and more if any is misrouted"
+        needed = f"It takes at least {promise.rows_needed:,} real requests that the bot is sure of"
+        have = f"There were {promise.rows:,}."
         if card.held_out and card.held_out.model_written:
             yield f"There is too little real data to promise {wanted}, as written examples do not count. {needed}."
         elif promise.rows < 5 * promise.rows_needed:
-            yield f"There is too little data to promise {wanted}. {needed}; {promise.rows:,} could be used."
+            yield f"There is too little data to promise {wanted}. {needed}, or more if any is wrong. {have}"
         else:
             yield f"No threshold can promise {wanted}. Look for wrong labels, and for intents that overlap."

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from bot.commands.options import AsJson, BotFolder, Language
-from bot.commands.output import prediction_fields, print_json, printable, stdout, verdict
+from bot.commands.output import prediction_fields, print_json, stdout, verdict
 from bot.errors import BotError
-from bot.terminal import note
+from bot.terminal import note, printable
 from nlu.limits import LONGEST_TEXT
 
 

@@ -9,6 +9,7 @@ import typer
 from bot.commands.options import AsJson
 from bot.commands.output import print_json, stdout
 from bot.errors import DownloadError
+from bot.terminal import warn
 
 app = typer.Typer(
     name="data", help="Get labelled data.", no_args_is_help=True, epilog="Example: bot data fetch minds14"
@@ -25,7 +26,7 @@ def fetch(
     to: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder. Without it, the data set's name.")
     ] = None,
-    url: Annotated[str | None, typer.Option(help="A mirror of the archive, or a file:// address.")] = None,
+    url: Annotated[str | None, typer.Option(help="A mirror of the archive, or the path of a copy.")] = None,
     sha256: Annotated[str | None, typer.Option(help="Refuse an archive with any other checksum.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -35,9 +36,12 @@ def fetch(
 
     target = (to or Path(name)).resolve()
     if not (target.exists() and any(target.iterdir())):
-        fetch_minds14(target, url or MINDS14_URL, sha256)
+        source = Path(url).resolve().as_uri() if url and "://" not in url else url
+        fetch_minds14(target, source or MINDS14_URL, sha256)
     elif not ((target / "text").is_dir() and (target / "audio").is_dir()):
         raise DownloadError(f"{target} holds other files, and was left as it is. Give another folder with --to.")
+    elif sha256:
+        warn(f"{target} is unpacked already, so --sha256 was not checked. Delete it to fetch and check it again.")
     examples = read_labelled([target / "text"])
     if lost := next((e for e in examples if e.recording and not e.recording.path.is_file()), None):
         raise DownloadError(f"{lost.place} names a recording that is missing. Delete {target}, and fetch it again.")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.commands.options import AsJson, BotFolder
-from bot.commands.output import heard_fields, print_hypotheses, print_json, printable, stdout, verdict
+from bot.commands.output import heard_fields, print_hypotheses, print_json, stdout, verdict
 from bot.errors import BotError
-from bot.terminal import note
+from bot.terminal import note, printable
 from nlu.decision import Decision
 
 if TYPE_CHECKING:

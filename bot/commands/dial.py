@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.commands.options import AsJson, Channel, PublicUrl
-from bot.commands.output import print_json, printable, stdout
-from bot.terminal import complain, progress
+from bot.commands.output import print_json, stdout
+from bot.terminal import complain, printable, progress
 
 if TYPE_CHECKING:
     from telephony.caller import Report, Speech

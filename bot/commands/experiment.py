@@ -108,6 +108,8 @@ def he(
 
     bot = open_bot(folder)
     taught, tested = read_labelled([train]), read_labelled([test])
+    if seen and not any(example.language for example in taught):
+        raise BotError(f"--seen needs a column named language in {train}.")
     if seen:
         taught = in_languages(taught, [str(checked_language(tag)) for tag in seen.split(",")])
     rows = with_known_intents([*taught, *tested], ())

@@ -9,7 +9,7 @@ from bot.commands.cards import model_fields, rate
 from bot.commands.options import AsJson, BotFolder, PreferAudio
 from bot.commands.output import print_json, stdout
 from bot.commands.tables import percent, print_table
-from bot.errors import EXPLAINED, BotError
+from bot.errors import EXPLAINED
 from bot.terminal import note, warn
 
 if TYPE_CHECKING:
@@ -96,27 +96,25 @@ def compare(
 def use(version: Version, folder: BotFolder = None, as_json: AsJson = False) -> None:
     """Make a model current. A running server takes it when it restarts."""
     from bot.config.folder import open_bot
+    from bot.models import use_model
 
-    _switch(open_bot(folder), version, as_json)
+    bot = open_bot(folder)
+    _show_switch(bot, use_model(bot, version), as_json)
 
 
 @app.command(epilog="Example: bot models rollback --bot mybank")
 def rollback(folder: BotFolder = None, as_json: AsJson = False) -> None:
-    """Go back to the model before the current one."""
+    """Go back to the model that was current before this one."""
     from bot.config.folder import open_bot
-    from bot.models import current_version, versions
+    from bot.models import roll_back
 
     bot = open_bot(folder)
-    if not (earlier := [version for version in versions(bot) if version < (current_version(bot) or "")]):
-        raise BotError("There is no model before the current one. `bot models` lists them.")
-    _switch(bot, earlier[-1], as_json)
+    _show_switch(bot, roll_back(bot), as_json)
 
 
-def _switch(bot: "Bot", version: str, as_json: bool) -> None:
-    from bot.models import use_model
+def _show_switch(bot: "Bot", model: "SavedModel", as_json: bool) -> None:
     from bot.training import report_mismatch
 
-    model = use_model(bot, version)
     report_mismatch(bot, model)
     if as_json:
         print_json(model_fields(model) | {"current": True})

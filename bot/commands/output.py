@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from bot.terminal import printable
 from nlu.decision import Decision, Prediction
 
 if TYPE_CHECKING:
@@ -48,8 +49,3 @@ def verdict(prediction: Prediction | None) -> Text:
 def print_hypotheses(hypotheses: "NBest", indent: int) -> None:
     for hypothesis in hypotheses:
         stdout.print(f"{'':{indent}}{hypothesis.weight:4.0%}  {printable(hypothesis.text)}", style="dim")
-
-
-def printable(text: str) -> str:
-    """Keep text from driving the terminal."""
-    return "".join(c if c.isprintable() else " " for c in text)

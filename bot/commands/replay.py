@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.commands.options import AsJson, BotFolder, Channel, Language
-from bot.commands.output import heard_fields, print_hypotheses, print_json, printable, stdout, verdict
+from bot.commands.output import heard_fields, print_hypotheses, print_json, stdout, verdict
 from bot.errors import EXPLAINED
-from bot.terminal import complain, progress
+from bot.terminal import complain, printable, progress
 
 if TYPE_CHECKING:
     from bot.inference.jobs import Heard

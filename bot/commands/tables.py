@@ -7,7 +7,8 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from bot.commands.output import printable, stdout
+from bot.commands.output import stdout
+from bot.terminal import printable
 
 if TYPE_CHECKING:
     from nlu.scores import Score

@@ -7,9 +7,9 @@ import typer
 
 from bot.commands.cards import doubts, model_fields, rate
 from bot.commands.options import AsJson, BotFolder, PreferAudio, Seed
-from bot.commands.output import print_json, printable, stdout
+from bot.commands.output import print_json, stdout
 from bot.commands.tables import print_scores
-from bot.terminal import warn
+from bot.terminal import printable, warn
 
 if TYPE_CHECKING:
     from bot.models import SavedModel

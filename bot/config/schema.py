@@ -138,6 +138,8 @@ class WordLists(Section):
     agent_request: list[str] = []
     first: list[str] = []
     second: list[str] = []
+    third: list[str] = []
+    fourth: list[str] = []
     filler: list[str] = []
 
 

@@ -89,7 +89,8 @@ class _Conversation:
                 return await self._act(by_key[answer.key])
             if answer.continues or self._sure_intent(answer):
                 return answer
-            if answer.speech and (picked := self._words.picks(answer.speech.hypotheses)) is not None:
+            picked = self._words.picks(answer.speech.hypotheses) if answer.speech else None
+            if picked is not None and picked < len(intents):
                 return await self._act(intents[picked])
             if answer.speech and self._agrees(answer) is False:
                 break

@@ -43,16 +43,17 @@ class Script:
 def write_script(bot: Bot, card: ModelCard | None = None) -> Script:
     config, destinations = bot.config, destinations_of(bot.config, card)
     intents = destinations.intents
+    menu = [name if name in intents else destinations.hierarchy.target(name) for name in config.menu]
     has_menu = config.language_menu and len(config.languages) > 1
     script = Script(
         config.languages,
         intents,
         destinations.parents,
         config.agent,
-        _pages(config.menu or list(intents)),
+        _pages(list(dict.fromkeys(menu or intents))),
         dict(zip("123456789", config.languages, strict=False)) if has_menu else {},
     )
-    problems = [f"menu: {name} is not an intent. Remove it" for name in config.menu if name not in intents]
+    problems = [f"menu: {name} is not an intent. Remove it" for name in menu if name not in intents]
     known = set(card.parents.values()) | set(config.parent_of.values()) if card else set(config.parents)
     problems += [f"parents.{name}: No intent has this parent. Correct it" for name in config.parents.keys() - known]
     for language in config.languages:

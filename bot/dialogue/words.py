@@ -28,6 +28,8 @@ class Kind(StrEnum):
     AGENT_REQUEST = "agent_request"
     FIRST = "first"
     SECOND = "second"
+    THIRD = "third"
+    FOURTH = "fourth"
     FILLER = "filler"
 
 
@@ -73,8 +75,9 @@ class Words:
         return self.is_filler(hypotheses) or self.is_short_answer(hypotheses)
 
     def picks(self, hypotheses: NBest) -> int | None:
-        """0 for "the first one", and 1 for "the second"."""
-        named = [index for index, kind in enumerate((Kind.FIRST, Kind.SECOND)) if self.mentions(hypotheses, kind)]
+        """0 for "the first one", 1 for "the second", and so on."""
+        places = (Kind.FIRST, Kind.SECOND, Kind.THIRD, Kind.FOURTH)
+        named = [index for index, kind in enumerate(places) if self.mentions(hypotheses, kind)]
         plain = self.is_short_answer(hypotheses) and not self.mentions(hypotheses, Kind.DISAGREE)
         return named[0] if plain and len(named) == 1 else None
 

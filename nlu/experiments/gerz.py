@@ -97,5 +97,7 @@ def _in_english(example: Example) -> Example:
 def _auxiliary(aux: Sequence[Example], languages: Sequence[str]) -> list[Example]:
     wanted = set(map(primary, languages))
     if lacking := wanted - {primary(_language(example)) for example in aux}:
+        if "und" in lacking:
+            raise DataError("auxiliary sentences are matched by language. Add a column named language")
         raise DataError(f"there are no auxiliary sentences for these intents in {min(lacking)}. Give some with --aux")
     return [example for example in aux if primary(_language(example)) in wanted]

@@ -16,7 +16,7 @@ OTHER_NAMES = {
         *("utterance", "utt", "transcription", "transcript", "text_asr", "sentence"),
         *("query", "request", "question", "message", "phrase", "example"),
     ),
-    "intent": ("label", "category", "class", "intent_class", "intent_name", "intent_label"),
+    "intent": ("label", "category", "class", "intent_class", "intent_name", "intent_label", "label_text"),
     "path": ("filepath", "file_path", "file", "filename", "file_name", "audio", "audio_path", "recording"),
     "language": ("locale", "lang", "lang_id", "language_code"),
     "parent": ("parent_intent", "scenario"),
@@ -68,6 +68,8 @@ def standard_row(row: Row, required: Required) -> Row:
 @lru_cache(256)
 def _sources(names: Collection[str]) -> dict[str, list[str]]:
     """For each of our columns, the file's columns that could be it. Our own name for it settles the matter."""
+    if "label_text" in names:  # Beside it, `label` is a number.
+        names = set(names) - {"label"}
     found = {
         column: [column] if column in names else [name for name in others if name in names]
         for column, others in OTHER_NAMES.items()

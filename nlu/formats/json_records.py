@@ -30,7 +30,8 @@ def _parsed(place: str, text: str, cure: str) -> object:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise DataError(f"{place} is not valid JSON ({getattr(error, 'msg', error)}). {cure}.") from error
+        reason = error if "\n" in text.rstrip() else getattr(error, "msg", error)
+        raise DataError(f"{place} is not valid JSON ({reason}). {cure}.") from error
 
 
 def _row(place: str, record: object, required: Required) -> Row:

@@ -14,7 +14,7 @@ from nlu.data import Example
 from nlu.decision import Thresholds, decide
 from nlu.encoder import Encode, Matrix
 from nlu.hierarchy import Hierarchy, Probabilities
-from nlu.identity import all_digests, content, fingerprint
+from nlu.identity import all_digests, fingerprint, text_key, without_repeats
 from nlu.labels import OUT_OF_SCOPE
 from nlu.mlp import Mlp, softmax
 from nlu.model import IntentModel
@@ -36,8 +36,7 @@ _MOST_JUDGED = 50_000
 
 def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings, encode: Encode) -> IntentModel:
     """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
-    distinct = {content(example): example for example in given}
-    own = [distinct[key] for key in sorted(distinct)]
+    own = without_repeats(given)
     added = off_topic_examples(own, encode)
     examples, weights = own + [e for e, _ in added], [1.0] * len(own) + [weight for _, weight in added]
     labels = sorted({example.intent for example in examples})
@@ -86,8 +85,10 @@ def _fit_both(rows: Rows, vectors: Matrix) -> tuple[tuple[Mlp, Matrix], tuple[Ng
 
 
 def _judged(examples: Sequence[Example], folds: Sequence[int], seed: int) -> tuple[list[int], bool]:
-    """Which examples are the evidence, and whether they are all real."""
-    held_out = [at for at in range(len(examples)) if folds[at] != NEVER_HELD_OUT]
+    """Which examples are the evidence, and whether they are all real. Words that are repeated count once."""
+    real_last = sorted(range(len(examples)), key=lambda at: not examples[at].model_written)
+    once = {(text_key(examples[at].request[0][0]), examples[at].intent): at for at in real_last}
+    held_out = sorted(at for at in once.values() if folds[at] != NEVER_HELD_OUT)
     real = [at for at in held_out if not examples[at].model_written]
     chosen = real if len(real) >= _ENOUGH_REAL else held_out
     return np.random.default_rng(seed).permutation(chosen)[:_MOST_JUDGED].tolist(), len(chosen) == len(real)

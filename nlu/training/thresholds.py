@@ -41,19 +41,21 @@ def derive_thresholds(
 
     rate = settings.misroute_rate
     act, kept = _threshold(leaves, rate, real)
-    promises, stricter = [_promise(None, rate, kept, len(leaves))], {}
-    for intent, own_rate in settings.stricter_rates.items():
+    promises, stricter = [_promise(None, rate, kept, leaves)], {}
+    # Where only parents are predicted, a parent takes the strictest of its intents' rates.
+    laxest_first = sorted(settings.stricter_rates.items(), key=lambda pair: -pair[1])
+    for intent, own_rate in {hierarchy.target(leaf): own_rate for leaf, own_rate in laxest_first}.items():
         guesses = [guess for guess in leaves if guess.intent == intent]
         threshold, kept = _threshold(guesses, own_rate, real)
         # With no evidence for the rate, each request must be likely enough to meet it by itself.
         stricter[intent] = max(act, threshold, 0 if kept else 1 - own_rate)
-        promises.append(_promise(intent, own_rate, kept, len(guesses)))
+        promises.append(_promise(intent, own_rate, kept, guesses))
     return Thresholds(act, CONFIRM, _threshold(parents, rate, real)[0], stricter), promises
 
 
 def _threshold(guesses: Sequence[_Guess], rate: float, real: bool) -> tuple[float, bool]:
     """The lowest that keeps the rate by the Clopper-Pearson bound, else a cautious one. And which of those it is."""
-    levels = np.linspace(max(_LOWEST, 1 - _MOST_RISK * rate), max(_HIGHEST, 1 - rate), 39).round(6)
+    levels = np.linspace(_lowest(rate), max(_HIGHEST, 1 - rate), 39).round(6)
     confidences, wrong = np.array([g.confidence for g in guesses]), np.array([not g.right for g in guesses], bool)
     acted = np.array([(confidences >= level).sum() for level in levels])
     errors = np.array([(confidences[wrong] >= level).sum() for level in levels])
@@ -63,6 +65,11 @@ def _threshold(guesses: Sequence[_Guess], rate: float, real: bool) -> tuple[floa
     return float(observed[0] if len(observed) else levels[-1]), False
 
 
-def _promise(intent: str | None, rate: float, kept: bool, rows: int) -> Promise:
+def _lowest(rate: float) -> float:
+    return max(_LOWEST, 1 - _MOST_RISK * rate)
+
+
+def _promise(intent: str | None, rate: float, kept: bool, guesses: Sequence[_Guess]) -> Promise:
+    rows = sum(guess.confidence >= _lowest(rate) for guess in guesses)
     needed = math.ceil(math.log(1 - CONFIDENCE) / math.log(1 - rate))
     return Promise(intent=intent, rate=rate, kept=kept, rows=rows, rows_needed=needed)

@@ -38,8 +38,16 @@ async def test_intents_of_different_parents_can_be_offered_together(logistics_sc
     assert line.said[3:5] == ["choice_2.invoice_request", "reply.price_inquiry"]
 
 
-async def test_a_caller_who_wants_neither_is_asked_again(logistics_script):
-    assert (await converse(logistics_script, torn(), says("No."))).said[4] == "rephrase"
+@pytest.mark.parametrize("answer", ["No.", "Neither.", "None of those."])
+async def test_a_caller_who_wants_neither_is_asked_again(logistics_script, answer):
+    assert (await converse(logistics_script, torn(), says(answer))).said[4] == "rephrase"
+
+
+async def test_a_third_choice_counts_only_if_there_is_one(tmp_path):
+    three = (*FEES, "refund")
+    script = fees_script(tmp_path, intents={name: {"parent": "fees", "reply": "Noted."} for name in three})
+    assert "reply.refund" in (await converse(script, torn(three, True), says("Option three."))).said
+    assert (await converse(script, torn(), says("The third one."))).said[4:7] == OFFER
 
 
 @pytest.mark.parametrize("answers", [[SILENCE], [presses("0")], [presses("7"), says("Agent.")]])
@@ -60,6 +68,7 @@ async def test_a_sure_parent_with_an_action_takes_it(tmp_path):
 
 
 async def test_a_bot_that_predicts_parents_routes_by_them_and_names_them_by_their_leaves(tmp_path):
-    script = fees_script(tmp_path, models={"predict": "parent"})
+    script = fees_script(tmp_path, models={"predict": "parent"}, menu=list(FEES))
+    assert script.menu == [{"1": "fees"}]
     assert script.prompts["en"]["confirm.fees"].text == "Did you mean price, disputed?"
     assert (await converse(script, sure("fees"))).endings == [AGENT]

@@ -41,6 +41,7 @@ def test_a_new_version_is_compared_with_the_old_and_rolled_back(courier, folder)
     compare = run_bot("models", "compare", 1, 2, "--on", courier.parent / "id.csv", "--json", cwd=folder)
     (compared,) = json_lines(compare)
     assert len({model["fingerprint"] for model in compared["models"]}) == 2
+    assert compared["models"][1]["files"][1] == str(folder / "clash.csv")
     assert compared["gap"]["interval"][0] > 0
     assert "Model 0002 was trained on" in compare.stderr
 
@@ -50,6 +51,24 @@ def test_a_new_version_is_compared_with_the_old_and_rolled_back(courier, folder)
     (folder / "models" / "0002" / "ngrams.safetensors").write_bytes(b"")
     assert "damaged" in run_bot("models", "use", 2, cwd=folder).stderr
     assert listed(folder) == [("0001", True), ("0002", False)]
+
+
+def test_rollback_skips_a_model_that_was_given_up_and_training_names_the_files_it_loses(folder):
+    for version in ("0002", "0003"):
+        shutil.copytree(folder / "models" / "0001", folder / "models" / version)
+    card = folder / "models" / "0001" / "model.json"
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"files": ["/calls/march.csv"]}))
+    for version in (3, 1):
+        run_bot("models", "use", version, cwd=folder)
+    assert "Model 0001 also learnt from /calls/march.csv" in run_bot("train", cwd=folder).stderr
+    assert "Model 0001 is now current" in run_bot("models", "rollback", cwd=folder).stdout
+
+
+def test_a_stated_threshold_holds_for_parents_too(folder):
+    with (folder / "bot.yaml").open("a") as file:
+        file.write("\nthresholds: {act: 0.999}\n")
+    (model,) = json_lines(run_bot("models", "--json", cwd=folder))
+    assert model["thresholds"]["parent"] == model["thresholds"]["act"] == 0.999
 
 
 def test_a_killed_training_leaves_the_current_model_and_the_next_one_tidies_up(folder):

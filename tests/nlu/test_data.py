@@ -74,6 +74,13 @@ def test_the_same_words_under_two_intents_are_a_conflict():
     assert list(conflicts(rows)) == [(rows[0], rows[2])]
 
 
+def test_numbered_labels_stay_apart_and_usual_names_for_off_topic_are_known():
+    rows = [Example("a", label) for label in ("1.11", "11.1", "1-11", "OOS", "Off topic", "ｆees", "fees")]
+    labels = [row.intent for row in with_known_intents(rows[::-1], ())][::-1]
+    assert labels == ["1-11", "11.1", "1-11", "out_of_scope", "out_of_scope", "fees", "fees"]
+    assert with_known_intents(rows[3:4], ["oos"])[0].intent == "oos"
+
+
 def test_an_intent_has_one_parent_and_the_bots_own_word_wins():
     rows = [
         Example("a", "price", parent="Fees"),

@@ -76,6 +76,17 @@ def test_every_hypothesis_of_a_recording_is_learnt(encode):
     assert (after.intent, after.decision) == ("invoice_request", Decision.ACT)
 
 
+def test_a_few_sentences_from_many_speakers_are_little_evidence(encode):
+    log = [
+        replace(example, text=example.text + "!" * speaker, speaker=str(speaker), model_written=False)
+        for example in ENGLISH[::3]
+        for speaker in range(30)
+    ]
+    card = train(log, encode).card
+    assert card.held_out.overall.rows <= len(ENGLISH[::3])
+    assert not card.promises[0].kept
+
+
 def test_repeats_and_speakers_stay_within_one_fold():
     repeated = assign_folds(ENGLISH + [replace(example, text=example.text.upper()) for example in ENGLISH], 0)
     assert repeated[: len(ENGLISH)] == repeated[len(ENGLISH) :]

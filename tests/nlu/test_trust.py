@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 from nlu.card import Settings
-from nlu.hierarchy import Hierarchy
+from nlu.hierarchy import Hierarchy, Task
 from nlu.mlp import softmax
 from nlu.scores import wilson_interval
 from nlu.training.calibration import fit_scales
@@ -45,6 +45,12 @@ def test_a_stricter_intent_with_no_evidence_needs_a_confidence_that_meets_its_ra
     thresholds, (_, promise) = derive(overconfident(2000), misroute_rate=0.05, stricter_rates={"b": 0.001})
     assert thresholds.act < thresholds.stricter["b"] == 0.999
     assert (promise.intent, promise.kept) == ("b", False)
+
+
+def test_a_predicted_parent_takes_the_strictest_rate_of_its_intents():
+    settings = Settings(encoder="any", stricter_rates={"a": 0.001, "b": 0.005})
+    thresholds, _ = derive_thresholds(overconfident(50), Hierarchy({"a": "p", "b": "p"}, Task.PARENT), settings, True)
+    assert thresholds.stricter == {"p": 0.999}
 
 
 def test_calibration_finds_each_classifiers_true_scale():

@@ -25,8 +25,8 @@ words:
     "rozhodně", "ok", "oukej", "mhm"]
   disagree: ["ne", "nene", "né", "nikoli", "nikoliv", "to ne", "no ne", "kdepak", "špatně", "omyl", "vůbec ne",
     "ani ne", "spíš ne", "asi ne", "určitě ne", "rozhodně ne", "samozřejmě že ne", "jistě že ne", "ne tak docela",
-    "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí",
-    "to nechci", "něco jiného", "něco jinýho"]
+    "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí", "to nechci",
+    "něco jiného", "něco jinýho", "ani jedno", "nic z toho"]
   decline: ["ne", "ani ne", "to ne"]
   finished: ["to je všechno", "to je vše", "to bude všechno", "to bude vše", "to by bylo všechno", "to by bylo vše",
     "nic", "už nic", "nic dalšího", "nic víc", "s ničím", "stačí", "to stačí", "to mi stačí", "hotovo",
@@ -47,3 +47,5 @@ words:
     "asi", "už", "zatím", "pro dnešek", "moc", "mockrát", "vám", "super", "výborně", "skvělé"]
   first: ["jedna", "jednička", "1", "první", "to první"]
   second: ["dva", "dvě", "dvojka", "2", "druhé", "druhý", "druhá", "to druhé"]
+  third: ["tři", "trojka", "3", "třetí", "to třetí"]
+  fourth: ["čtyři", "čtyřka", "4", "čtvrté", "to čtvrté"]

@@ -29,7 +29,8 @@ words:
     "stimmt nicht ganz", "passt nicht", "gar nicht", "überhaupt nicht", "eigentlich nicht", "eher nicht",
     "leider nicht", "natürlich nicht", "sicher nicht", "absolut nicht", "auf keinen fall", "keinesfalls",
     "das ist es nicht", "darum geht es nicht", "darum geht's nicht", "das meinte ich nicht",
-    "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch"]
+    "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch", "weder noch",
+    "keins davon", "nichts davon"]
   decline: ["nein", "nee", "ne", "nö", "eigentlich nicht"]
   finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",
     "das war alles", "das ist alles", "das wäre alles", "das reicht", "nichts", "nix", "nichts mehr", "nichts weiter",
@@ -54,3 +55,5 @@ words:
     "erst mal", "erstmal", "für heute", "soweit", "sehr", "gut", "super", "prima", "perfekt", "und"]
   first: ["eins", "die eins", "1", "erste", "das erste", "ersteres"]
   second: ["zwei", "zwo", "die zwei", "2", "zweite", "das zweite", "letzteres"]
+  third: ["drei", "die drei", "3", "dritte", "das dritte"]
+  fourth: ["vier", "die vier", "4", "vierte", "das vierte"]

@@ -1,6 +1,6 @@
 # Model-written; not checked by a native speaker.
 prompts:
-  greeting: "Hello, this is the automated assistant. How can I help?"
+  greeting: "Hi, I'm the automated assistant. How can I help?"
   choose_language: "For English, press {key}."
   no_input: "Sorry, I didn't hear anything. What can I help you with?"
   no_match: "Sorry, I didn't understand. Could you say it another way?"
@@ -28,7 +28,7 @@ words:
   disagree: ["no", "nope", "nah", "wrong", "incorrect", "not really", "not quite", "not at all", "not right",
     "not correct", "not exactly", "not that", "that's not it", "that's not what i meant", "that's not what i said",
     "i didn't", "i did not", "i don't think so", "absolutely not", "certainly not", "definitely not", "of course not",
-    "something else"]
+    "something else", "neither", "neither one", "neither of those", "none of those", "none of them"]
   # The plain refusals among those. Only these end a call after "anything else?".
   decline: ["no", "nope", "nah", "not really", "i don't think so"]
   # The caller has finished with the call.
@@ -47,7 +47,9 @@ words:
   # Words that add nothing to a short answer.
   filler: ["um", "umm", "uh", "er", "erm", "ah", "oh", "hmm", "mm", "well", "so", "please", "hello", "hi", "a", "an",
     "the", "that's", "that is", "it is", "i think", "i said", "actually", "just", "very much", "so much", "for now",
-    "for today", "great", "perfect", "lovely", "and"]
-  # The choice between two intents that were offered.
+    "for today", "great", "perfect", "lovely", "and", "option"]
+  # The choice among the intents that were offered.
   first: ["one", "1", "first", "first one", "1st", "number one", "number 1", "former"]
   second: ["two", "too", "2", "second", "second one", "2nd", "number two", "number 2", "latter"]
+  third: ["three", "3", "third", "third one", "3rd", "number three", "number 3"]
+  fourth: ["four", "4", "fourth", "fourth one", "4th", "number four", "number 4"]

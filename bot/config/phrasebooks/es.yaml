@@ -26,7 +26,7 @@ words:
   disagree: ["no", "qué va", "para nada", "en absoluto", "ni hablar", "negativo", "incorrecto", "tampoco", "eso no",
     "no es eso", "no es así", "no es correcto", "no exactamente", "no del todo", "creo que no", "claro que no",
     "por supuesto que no", "desde luego que no", "no he dicho eso", "no quiero eso", "nada de eso", "se equivoca",
-    "te equivocas", "otra cosa", "es otra cosa"]
+    "te equivocas", "otra cosa", "es otra cosa", "ninguno", "ninguna"]
   decline: ["no", "creo que no"]
   finished: ["eso es todo", "eso era todo", "es todo", "ya está", "ya estaría", "nada", "nada más",
     "no necesito nada más", "no quiero nada más", "solo eso", "sólo eso", "era solo eso", "con eso basta",
@@ -49,3 +49,5 @@ words:
     "muy bien", "venga", "señor", "señora"]
   first: ["uno", "el uno", "1", "primero", "primera", "el primero", "la primera", "lo primero"]
   second: ["dos", "el dos", "2", "segundo", "segunda", "el segundo", "la segunda", "lo segundo"]
+  third: ["tres", "el tres", "3", "tercero", "tercera", "el tercero", "la tercera"]
+  fourth: ["cuatro", "el cuatro", "4", "cuarto", "cuarta", "el cuarto", "la cuarta"]

@@ -28,7 +28,7 @@ words:
     "pas tout à fait", "pas ça", "pas cela", "c'est pas ça", "ce n'est pas ça", "ce n'est pas cela", "pas correct",
     "pas d'accord", "absolument pas", "certainement pas", "bien sûr que non", "je ne crois pas", "je crois pas",
     "je ne pense pas", "je pense pas", "ce n'est pas ce que j'ai dit", "c'est pas ce que j'ai dit", "rien à voir",
-    "autre chose"]
+    "autre chose", "aucun", "aucun des deux", "ni l'un ni l'autre"]
   decline: ["non", "nan", "pas vraiment"]
   finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
     "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",
@@ -48,3 +48,5 @@ words:
     "pour le moment", "pour l'instant", "pour aujourd'hui", "très bien", "parfait", "super", "et"]
   first: ["le un", "1", "premier", "première", "le premier", "la première"]
   second: ["deux", "le deux", "2", "deuxième", "le deuxième", "la deuxième", "le second", "la seconde"]
+  third: ["trois", "le trois", "3", "troisième", "le troisième", "la troisième"]
+  fourth: ["quatre", "le quatre", "4", "quatrième", "le quatrième", "la quatrième"]

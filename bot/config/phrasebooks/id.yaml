@@ -22,10 +22,10 @@ prompts:
 words:
   agree: ["ya", "iya", "iyah", "yap", "yoi", "betul", "benar", "bener", "tepat", "persis", "tentu", "tentu saja",
     "pasti", "oke", "ok", "okay", "baik", "boleh", "sip", "setuju", "itu dia", "he eh", "ada", "masih ada"]
-  disagree: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "bukan", "salah", "keliru",
-    "bukan itu", "bukan begitu", "bukan gitu", "tidak benar", "tidak betul", "nggak bener", "kurang tepat",
-    "tidak tepat", "tentu tidak", "sepertinya tidak", "kayaknya nggak", "bukan itu maksud saya", "yang lain",
-    "tidak usah", "nggak usah", "tidak perlu"]
+  disagree: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "bukan", "salah", "keliru", "bukan itu",
+    "bukan begitu", "bukan gitu", "tidak benar", "tidak betul", "nggak bener", "kurang tepat", "tidak tepat",
+    "tentu tidak", "sepertinya tidak", "kayaknya nggak", "bukan itu maksud saya", "yang lain", "tidak usah",
+    "nggak usah", "tidak perlu", "bukan keduanya"]
   decline: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "sepertinya tidak", "kayaknya nggak",
     "tidak usah", "nggak usah", "tidak perlu"]
   finished: ["cukup", "sudah cukup", "udah cukup", "sudah", "udah", "itu saja", "itu aja", "segitu aja", "sekian",
@@ -43,6 +43,8 @@ words:
     "yang awal"]
   second: ["dua", "2", "kedua", "yang kedua", "nomor dua", "yang nomor dua", "pilihan kedua", "terakhir",
     "yang terakhir"]
+  third: ["tiga", "3", "ketiga", "yang ketiga", "nomor tiga"]
+  fourth: ["empat", "4", "keempat", "yang keempat", "nomor empat"]
   filler: ["eh", "em", "emm", "hmm", "ah", "oh", "anu", "nah", "halo", "hai", "selamat pagi", "selamat siang",
     "selamat sore", "selamat malam", "permisi", "tolong", "mohon", "dong", "deh", "sih", "kok", "nih", "lah", "aja",
     "saja", "itu", "yang", "pak", "bu", "mas", "mbak", "kak", "jadi", "sebenarnya", "saya rasa", "maksud saya",

@@ -26,7 +26,8 @@ words:
   disagree: ["no", "sbagliato", "errato", "negativo", "macché", "per niente", "niente affatto", "non proprio",
     "non esattamente", "non è così", "non è quello", "non è questo", "non è giusto", "non è corretto", "non è esatto",
     "non va bene", "assolutamente no", "certo che no", "certamente no", "sicuramente no", "non credo", "non penso",
-    "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro"]
+    "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro", "nessuno dei due",
+    "nessuna delle due"]
   decline: ["no", "non credo"]
   finished: ["è tutto", "questo è tutto", "tutto qui", "basta", "basta così", "va bene così", "a posto",
     "a posto così", "apposto", "sono a posto", "tutto a posto", "niente", "nulla", "nient'altro", "niente altro",
@@ -47,3 +48,5 @@ words:
     "per ora", "per adesso", "per oggi", "perfetto", "benissimo", "ottimo", "e"]
   first: ["uno", "1", "primo", "il primo", "la prima"]
   second: ["due", "2", "secondo", "il secondo", "la seconda"]
+  third: ["tre", "3", "terzo", "il terzo", "la terza"]
+  fourth: ["quattro", "4", "quarto", "il quarto", "la quarta"]

@@ -30,7 +30,7 @@ words:
     "dat is het niet", "dat bedoel ik niet", "dat bedoelde ik niet", "dat zei ik niet", "daar bel ik niet over",
     "daar bel ik niet voor", "ik denk het niet", "volgens mij niet", "absoluut niet", "zeker niet", "natuurlijk niet",
     "tuurlijk niet", "uiteraard niet", "juist niet", "liever niet", "doe maar niet", "doet u maar niet", "hoeft niet",
-    "dat hoeft niet", "niet nodig", "iets anders", "wat anders", "ergens anders over"]
+    "dat hoeft niet", "niet nodig", "iets anders", "wat anders", "ergens anders over", "geen van beide"]
   decline: ["nee", "neen"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",
     "verder niets", "verder niks", "verder niet", "niets meer", "niks meer", "niets", "niks", "ik ben klaar",
@@ -53,3 +53,5 @@ words:
     "wel", "nog", "zo", "voor nu", "voor vandaag", "mooi", "fijn", "top", "super", "perfect", "en"]
   first: ["1", "eerste", "de eerste", "het eerste"]
   second: ["twee", "2", "tweede", "de tweede", "het tweede"]
+  third: ["drie", "3", "derde", "de derde", "het derde"]
+  fourth: ["vier", "4", "vierde", "de vierde", "het vierde"]

@@ -25,8 +25,8 @@ words:
     "o to chodzi", "o to mi chodzi", "w rzeczy samej", "ok", "okej", "mhm", "aha"]
   disagree: ["nie", "no nie", "źle", "błąd", "pomyłka", "nieprawda", "niezupełnie", "nie całkiem", "nie do końca",
     "nie bardzo", "nie tak", "nie to", "to nie to", "nie o to", "nie o to chodzi", "nie o to mi chodzi",
-    "nie zgadza się", "nie potwierdzam", "raczej nie", "chyba nie", "wcale nie", "absolutnie nie",
-    "oczywiście że nie", "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego"]
+    "nie zgadza się", "nie potwierdzam", "raczej nie", "chyba nie", "wcale nie", "absolutnie nie", "oczywiście że nie",
+    "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego", "żadne", "żadne z nich"]
   decline: ["nie", "raczej nie"]
   finished: ["to wszystko", "to już wszystko", "to tyle", "to by było na tyle", "tylko tyle", "nic", "nic więcej",
     "już nic", "w niczym", "wystarczy", "to wystarczy", "wszystko jasne", "wszystko wiem", "koniec", "do widzenia",
@@ -47,3 +47,5 @@ words:
     "super", "świetnie"]
   first: ["jeden", "jedynka", "1", "pierwsza", "pierwsze", "pierwszą"]
   second: ["dwa", "dwójka", "2", "druga", "drugie", "drugą"]
+  third: ["trzy", "trójka", "3", "trzecia", "trzecie", "trzecią"]
+  fourth: ["cztery", "czwórka", "4", "czwarta", "czwarte", "czwartą"]

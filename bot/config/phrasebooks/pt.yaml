@@ -27,7 +27,7 @@ words:
   disagree: ["não", "nao", "errado", "incorreto", "incorrecto", "negativo", "nada disso", "isso não", "não é isso",
     "não é bem isso", "não está certo", "não está correto", "não exatamente", "não propriamente", "nem por isso",
     "nem pensar", "de maneira nenhuma", "claro que não", "acho que não", "não pretendo", "não quero isso",
-    "não foi isso", "não disse isso", "outra coisa", "é outra coisa"]
+    "não foi isso", "não disse isso", "outra coisa", "é outra coisa", "nenhum", "nenhuma"]
   decline: ["não", "acho que não"]
   finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
     "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
@@ -48,3 +48,5 @@ words:
     "ótimo", "perfeito", "senhor", "senhora"]
   first: ["1", "primeiro", "primeira", "o primeiro", "a primeira"]
   second: ["dois", "2", "segundo", "segunda", "o segundo", "a segunda"]
+  third: ["três", "3", "terceiro", "terceira", "o terceiro", "a terceira"]
+  fourth: ["quatro", "4", "quarto", "quarta", "o quarto", "a quarta"]
