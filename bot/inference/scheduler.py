@@ -16,6 +16,8 @@ NARROW_BEAM = 3
 # Past this share of the lanes' time, averaged over a few seconds, optional work would delay callers.
 _PRESSURE = 0.5
 _AVERAGED_OVER_S = 3.0
+# Once a caller has queued this long, a single hypothesis soon is worth more than several later.
+_LATE_S = 1.0
 # A caller kept waiting this long in the queue is already being harmed, so no more calls should be let in.
 _OVERLOADED_S = 2.0
 
@@ -56,8 +58,7 @@ class Scheduler:
 
     @property
     def overloaded(self) -> bool:
-        finished = (t for t in self._waiting if t.urgency is Urgency.FINISHED and not t.result.done())
-        return any(self._clock() - ticket.since > _OVERLOADED_S for ticket in finished)
+        return self._longest_wait_s(self._waiting) > _OVERLOADED_S
 
     @property
     def full_load(self) -> int:
@@ -120,6 +121,16 @@ class Scheduler:
         alike = [ticket for ticket in queue if (ticket.urgency, ticket.shape) == (first.urgency, first.shape)]
         return alike[: min(self._batch_size, -(-len(alike) // free))]
 
+    def _longest_wait_s(self, tickets: Sequence[Ticket]) -> float:
+        finished = (t for t in tickets if t.urgency is Urgency.FINISHED and not t.result.done())
+        return max((self._clock() - ticket.since for ticket in finished), default=0)
+
+    def _narrowed(self, batch: list[Ticket]) -> int:
+        if self._longest_wait_s(batch + self._waiting) > _LATE_S:
+            return 1
+        backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
+        return NARROW_BEAM if backlog >= self._lanes else self._beam
+
     def _free_lane(self, task: "asyncio.Task[None]") -> None:
         self._update_load()
         self._running.discard(task)
@@ -130,10 +141,9 @@ class Scheduler:
             return
         began = self._clock()
         outcomes: Sequence[Heard | Exception]
-        backlog = sum(ticket.urgency is Urgency.FINISHED for ticket in self._waiting)
         jobs = [replace(ticket.job, ending=None) if pressed else ticket.job for ticket in batch]
         try:
-            outcomes = await self._executor.run(jobs, NARROW_BEAM if pressed and backlog >= self._lanes else self._beam)
+            outcomes = await self._executor.run(jobs, self._narrowed(batch) if pressed else self._beam)
         except Exception as error:
             outcomes = [error] * len(batch)
         for ticket, outcome in zip(batch, outcomes, strict=True):

@@ -30,9 +30,6 @@ class Running:
     worker: Worker
     device: Device
 
-    def can_cope(self) -> bool:
-        return self.worker.ready and not self.inference.scheduler.overloaded
-
 
 @asynccontextmanager
 async def running_inference(

@@ -1,5 +1,7 @@
 """Whether this server can take one more call without harming those that it has."""
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,21 +9,39 @@ from cachetools import TTLCache
 
 # How long a place is kept between a webhook and its stream.
 _RESERVATION_S = 10
+# A new call makes no work until its caller has spoken, so an empty queue does not show that there is room. After an
+# overload the limit falls to this share of the calls that caused it, and then rises by one call at a time.
+_BACK_OFF = 0.75
+_ONE_MORE_EVERY_S = 15
 
 
 class Admission:
-    def __init__(self, max_calls: int, inference_can_cope: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        max_calls: int,
+        ready: Callable[[], bool],
+        overloaded: Callable[[], bool],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.calls = 0
         self.closed = False
-        self._max_calls, self._inference_can_cope = max_calls, inference_can_cope
+        self._max_calls, self._ready, self._overloaded, self._clock = max_calls, ready, overloaded, clock
+        self._lowered_to, self._lowered_at = max_calls, clock()
         self._reserved: TTLCache[str, bool] = TTLCache(max_calls, _RESERVATION_S)
 
     @property
     def has_room(self) -> bool:
-        return not self.closed and self.calls + len(self._reserved) < self._max_calls and self._inference_can_cope()
+        coping = self._ready() and not self._overloaded()
+        return coping and not self.closed and self.calls + len(self._reserved) < self._limit
+
+    @property
+    def _limit(self) -> int:
+        return min(self._max_calls, self._lowered_to + int((self._clock() - self._lowered_at) / _ONE_MORE_EVERY_S))
 
     def reserve(self, carrier_call_id: str) -> bool:
         """A webhook that the carrier repeats keeps the place that it already has."""
+        if self._ready() and self._overloaded():
+            self._lowered_to, self._lowered_at = min(self._limit, math.ceil(_BACK_OFF * self.calls)), self._clock()
         if carrier_call_id in self._reserved or self.has_room:
             self._reserved[carrier_call_id] = True
         return carrier_call_id in self._reserved

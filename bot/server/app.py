@@ -31,7 +31,8 @@ async def serving(
     bot, script = prepared.bot, prepared.script
     silero()
     async with running_inference(bot, prepared.model, live=True) as running:
-        admission = Admission(bot.config.max_calls or running.device.default_max_calls, running.can_cope)
+        max_calls = bot.config.max_calls or running.device.default_max_calls
+        admission = Admission(max_calls, lambda: running.worker.ready, lambda: running.inference.scheduler.overloaded)
         setup = CallSetup(running.inference, partial(wait_ms, script.words), prepared.clips)
         switchboard = Switchboard(script, setup, admission, bot.call_language(), bot.config.numbers, observe)
         async with listening(switchboard, listener, public_url, auth_token):

@@ -109,6 +109,19 @@ async def test_under_pressure_speculation_waits_and_the_beam_narrows_until_the_p
     assert executor.beams == [5, NARROW_BEAM, 5, 5]
 
 
+async def test_once_a_caller_is_late_only_the_best_hypothesis_is_sought(make):
+    now = [0]
+    scheduler, executor = make(clock=lambda: now[0])
+    scheduler.submit(job("long"), Urgency.FINISHED)
+    now[0] = 4
+    scheduler.submit(job("late"), Urgency.FINISHED)
+    now[0] = 5.5
+    await executor.finish(0)
+    scheduler.submit(job("in time"), Urgency.FINISHED)
+    await executor.finish(1)
+    assert executor.beams == [5, 1, 5]
+
+
 async def test_the_queue_is_bounded_and_says_when_callers_are_kept_waiting(make):
     now = [0]
     scheduler, _ = make(capacity=1, clock=lambda: now[0])

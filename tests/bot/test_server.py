@@ -54,7 +54,7 @@ async def serve(script, max_calls=5, clips=None):
     switchboard = Switchboard(
         script,
         CallSetup(Inference(None, None), clips=clips),
-        Admission(max_calls, lambda: True),
+        Admission(max_calls, ready=lambda: True, overloaded=lambda: False),
         LanguageChoice("en-GB"),
         {GERMAN_NUMBER: "de-DE"},
         lambda record, event: None if event else ended.append(record),
