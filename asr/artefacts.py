@@ -37,13 +37,20 @@ def without_inventions(text: str) -> str:
 
 
 def without_doubles(scored: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
-    """Drop a hypothesis that only repeats a likelier one, as "2 2" does "2"."""
-    keyed = [(bare(text), text, score) for text, score in scored]
+    """Drop a hypothesis that only repeats a likelier one, as "2 2" and "two two" do "2"."""
     return [
         (text, score)
-        for key, text, score in keyed
-        if not any(other and key == other * 2 and other_score > score for other, _, other_score in keyed)
+        for text, score in scored
+        if not any(other_score > score and _doubles(text, other) for other, other_score in scored)
     ]
+
+
+def _doubles(text: str, other: str) -> bool:
+    """One word may be spelt in several ways, so any word said twice counts as the double of any single word."""
+    words = [bare(word) for word in _WORD.findall(text)]
+    if len(words) == 2 and words[0] == words[1] and len(_WORD.findall(other)) == 1:
+        return True
+    return bool(bare(other)) and bare(text) == 2 * bare(other)
 
 
 def without_loops(text: str, cut_short: bool = False) -> str:

@@ -55,6 +55,7 @@ def test_what_people_really_repeat_is_kept(text):
 def test_a_doubled_digit_goes_unless_it_is_the_likelier():
     assert without_doubles([("2", -1), ("2, 2", -2)]) == [("2", -1)]
     assert without_doubles([("2, 2", -1), ("2", -2)]) == [("2, 2", -1), ("2", -2)]
+    assert without_doubles([("2", -1), ("Two, two.", -2), ("2 3", -3)]) == [("2", -1), ("2 3", -3)]
 
 
 def test_digits_that_run_on_to_the_token_cap_are_a_loop():
