@@ -65,6 +65,12 @@ async def test_yes_no_and_agent_work_by_voice_and_by_key_in_every_language(scrip
         assert (line.said[-2:], line.endings) == (["rephrase", "transfer"], [AGENT])
 
 
+@pytest.mark.parametrize("language", ["es", "it"])
+async def test_a_yes_that_is_written_as_the_letter_c_is_still_yes(script, language):
+    line = await converse(script, unsure("freeze"), says("C."), presses("2"), language=language)
+    assert line.said[:3] == ["greeting", "confirm.freeze", "reply.freeze"]
+
+
 async def test_a_correction_in_place_of_no_is_acted_on(script):
     line = await converse(script, unsure("freeze"), sure("balance", "No, my balance."))
     assert line.said[:3] == ["greeting", "confirm.freeze", "reply.balance"]

@@ -20,7 +20,8 @@ prompts:
   busy: "Lo siento, nadie ha podido atender su llamada. Inténtelo de nuevo más tarde. Adiós."
   trouble: "Lo sentimos, ahora no podemos atender su llamada. Inténtelo de nuevo más tarde."
 words:
-  agree: ["sí", "si", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",
+  # Whisper may write a lone "sí" as the letter C.
+  agree: ["sí", "si", "c", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",
     "eso mismo", "así es", "efectivamente", "en efecto", "por supuesto", "desde luego", "de acuerdo", "cierto",
     "justo", "ok", "okey", "ajá", "afirmativo", "adelante", "cómo no"]
   disagree: ["no", "qué va", "para nada", "en absoluto", "ni hablar", "negativo", "incorrecto", "tampoco", "eso no",

@@ -20,7 +20,8 @@ prompts:
   busy: "Mi dispiace, nessuno ha potuto rispondere. La preghiamo di richiamare più tardi. Arrivederci."
   trouble: "Siamo spiacenti, al momento non possiamo rispondere. La preghiamo di richiamare più tardi."
 words:
-  agree: ["sì", "si", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",
+  # Whisper may write a lone "sì" as the letter C.
+  agree: ["sì", "si", "c", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",
     "assolutamente sì", "ovviamente", "infatti", "proprio così", "proprio quello", "è così", "è quello", "va bene",
     "d'accordo", "ok", "okay", "confermo", "volentieri", "come no"]
   disagree: ["no", "sbagliato", "errato", "negativo", "macché", "per niente", "niente affatto", "non proprio",
