@@ -38,19 +38,20 @@ def without_inventions(text: str) -> str:
 
 def without_doubles(scored: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     """Drop a hypothesis that only repeats a likelier one, as "2 2" and "two two" do "2"."""
+    keys = {text: bare(text) for text, _ in scored}
+    words = {text: [bare(word) for word in _WORD.findall(text)] for text in keys}
+
+    def doubles(text: str, other: str) -> bool:
+        """One word may be spelt in several ways, so any word said twice counts as the double of any single word."""
+        if len(words[text]) == 2 and words[text][0] == words[text][1] and len(words[other]) == 1:
+            return True
+        return bool(keys[other]) and keys[text] == 2 * keys[other]
+
     return [
         (text, score)
         for text, score in scored
-        if not any(other_score > score and _doubles(text, other) for other, other_score in scored)
+        if not any(other_score > score and doubles(text, other) for other, other_score in scored)
     ]
-
-
-def _doubles(text: str, other: str) -> bool:
-    """One word may be spelt in several ways, so any word said twice counts as the double of any single word."""
-    words = [bare(word) for word in _WORD.findall(text)]
-    if len(words) == 2 and words[0] == words[1] and len(_WORD.findall(other)) == 1:
-        return True
-    return bool(bare(other)) and bare(text) == 2 * bare(other)
 
 
 def without_loops(text: str, cut_short: bool = False) -> str:
