@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 # Lengths are of a piece, which has about half a second of silence around its speech.
 _SHORTEST_FIRST_MS = 1500
@@ -28,10 +28,12 @@ class LanguageChoice:
     candidates: tuple[str, ...] = ()
     # The caller has been heard in `current`, which is then no longer a mere default.
     established: bool = False
+    # For someone who was asked to speak `current`: even a short piece may show clearly that they did not.
+    checked: bool = field(default=False, repr=False)
 
     def is_open(self, duration_ms: int) -> bool:
         """Whether speech of this length could change the language. A word such as "okay" belongs to them all."""
-        shortest_ms = _SHORTEST_SWITCH_MS if self.established else _SHORTEST_FIRST_MS
+        shortest_ms = _SHORTEST_SWITCH_MS if self.established and not self.checked else _SHORTEST_FIRST_MS
         return duration_ms >= shortest_ms and any(
             whisper_code(t) != whisper_code(self.current) for t in self.candidates
         )

@@ -19,7 +19,9 @@ AUDIO_SUFFIXES = frozenset(
 _CONTAINERS = "wav,w64,flac,mp3,ogg,mov,aac,aiff,au,matroska,gsm,amr,caf"
 
 
-def read_audio(path: Path, channel: int | None = None, content: bytes | None = None) -> Audio:
+def read_audio(
+    path: Path, channel: int | None = None, content: bytes | None = None, longest_s: int = LONGEST_FILE_S
+) -> Audio:
     """Read one channel, counted from 1, or the mean of them all. With `content`, `path` only names it."""
     try:
         if not content and not path.stat().st_size:
@@ -36,8 +38,8 @@ def read_audio(path: Path, channel: int | None = None, content: bytes | None = N
             for frame in container.decode(stream):
                 rate = frame.sample_rate
                 duration_s += frame.samples / rate
-                if max(duration_s, (container.duration or 0) / av.time_base) > LONGEST_FILE_S:
-                    raise AudioFileError(f"{path} is longer than {LONGEST_FILE_S // 60} minutes. Cut it into requests.")
+                if max(duration_s, (container.duration or 0) / av.time_base) > longest_s:
+                    raise AudioFileError(f"{path} is longer than {longest_s // 60} minutes. Cut it into requests.")
                 for converted in to_float.resample(frame):
                     channels = converted.to_ndarray()
                     blocks.append(channels.mean(axis=0) if channel is None else channels[channel - 1])
@@ -48,6 +50,11 @@ def read_audio(path: Path, channel: int | None = None, content: bytes | None = N
     return Audio(np.nan_to_num(np.concatenate(blocks)).clip(-1, 1), rate)
 
 
+def wav_bytes(audio: Audio) -> bytes:
+    file = io.BytesIO()
+    soundfile.write(file, audio.samples, audio.rate, format="WAV", subtype="PCM_16")
+    return file.getvalue()
+
+
 def write_wav(path: Path, audio: Audio) -> None:
-    with path.open("wb") as file:
-        soundfile.write(file, audio.samples, audio.rate, format="WAV", subtype="PCM_16")
+    path.write_bytes(wav_bytes(audio))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, Protocol, TypeVar
 
+from telephony.audio import Audio
+
 SpeechT_co = TypeVar("SpeechT_co", covariant=True)
 
 
@@ -13,6 +15,10 @@ class Expect(StrEnum):
     REQUEST = "request"
     YES_OR_NO = "yes_or_no"
     KEY = "key"
+    # A key, and nothing else: no sound is listened to.
+    KEYPAD = "keypad"
+    # Audio, which is not recognised. Only a key cuts the prompt short, and long pauses are waited out.
+    RECORDING = "recording"
     # Only a key, or the rest of a request that was answered too soon, cuts the prompt short.
     NOTHING = "nothing"
 
@@ -26,7 +32,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Answer(Generic[SpeechT_co]):
-    """A finished turn: speech, a key, or neither if the caller kept silent."""
+    """A finished turn: speech, audio, a key, or none of them if the caller kept silent."""
 
     speech: SpeechT_co | None = None
     key: str | None = None
@@ -34,6 +40,8 @@ class Answer(Generic[SpeechT_co]):
     prompt_heard: bool = True
     # The caller had only paused. `speech` is the whole request, and replaces the previous answer.
     continues: bool = False
+    # Of a recording. It comes with `key` if a key ended it.
+    audio: Audio | None = None
 
 
 class Line(Protocol[SpeechT_co]):

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from asr.language import LanguageChoice
 from bot.call.ear import Ear
@@ -162,7 +162,8 @@ class CallLine:
                 self._ear.echo.clear()
             case Partial():
                 self._observe(output)
-            case Finished() if self._answer and not self._answer.done():
-                self._answer.set_result(output)
+            case Finished(answer=answer, recorded=span) if self._answer and not self._answer.done():
+                audio = self._ear.audio(span) if span else None
+                self._answer.set_result(replace(output, answer=replace(answer, audio=audio)))
             case Failed(error) if self._answer and not self._answer.done():
                 self._answer.set_exception(error)

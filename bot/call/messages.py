@@ -114,6 +114,7 @@ class Finished:
     pause_ms: int = 0
     # A sound cut the prompt short, and turned out not to be words.
     stopped_by_noise: bool = False
+    recorded: Span | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ class Inference:
     scheduler: Scheduler
     model_version: str | None
     vosk: Mapping[str, Vosk] = field(default_factory=dict)
+    # For work that no caller is kept waiting by, and which gives way to theirs.
+    gives_way: bool = False
 
 
 class Recognitions:
@@ -52,10 +54,12 @@ class Recognitions:
         return for_language(self._decoders, language) if self._decoders else None
 
     def start(self, request: Recognise, language: LanguageChoice) -> None:
-        self._urgency, self._ticket = request.urgency, None
+        self._urgency, self._ticket = Urgency.PIECE if self._inference.gives_way else request.urgency, None
         self._task = asyncio.create_task(self._run(request, language))
 
     def reorder(self, urgency: Urgency) -> None:
+        if self._inference.gives_way:
+            return
         self._urgency = urgency
         if self._ticket:
             if urgency is Urgency.PIECE:

@@ -7,10 +7,12 @@
     speech or a key    the prompt ended               `no_input_ms`            finish with no answer
     the next frame     the last one, in mid-turn      1 s                      the turn is over
     the end of speech  the turn began                 `longest_turn_ms`        the turn is over
+    more of a take     it was last heard              `take_pause_ms`          the take is over
     a recognition      the caller stopped             10 s                     fail
     any frame          the last one                   20 s                     fail
 """
 
+from collections import deque
 from dataclasses import dataclass
 
 from asr.vad import WINDOW_MS
@@ -26,6 +28,7 @@ from bot.call.messages import (
     RecognitionFailed,
     Sound,
 )
+from bot.call.take import Take
 from bot.call.utterance import FOR_WHISPER, LEAD_MS, Utterance
 from bot.errors import BotError, InferenceError
 from bot.inference.jobs import Heard
@@ -47,6 +50,7 @@ _WAITING_MS = 10 * WINDOW_MS
 _RESUME_MS, _RESUME_UNCLEAR_MS = 1200, 2500
 # Or a caller who keeps repeating themselves over "sorry?" would never get as far as the menu.
 _MOST_RESUMPTIONS = 2
+_MOST_KEYS_AHEAD = 32
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,15 @@ class Patience:
     longest_turn_ms: int = 120_000
     # Ignore pauses, and recognise nothing until the audio ends.
     hear_out: bool = False
+    # In place of `no_input_ms`, for someone who has to find a code, or to think of something to say.
+    thinking_ms: int = 12_000
+    take_pause_ms: int = 3000
+    longest_take_ms: int = 60_000
+
+    def before_answer_ms(self, expect: Expect | None) -> int:
+        if expect in (None, Expect.NOTHING):
+            return 0
+        return self.thinking_ms if expect in (Expect.KEYPAD, Expect.RECORDING) else self.no_input_ms
 
 
 ON_A_CALL = Patience()
@@ -70,6 +83,7 @@ class _Question:
     heard: bool = False
     interrupted: bool = False
     utterance: Utterance | None = None
+    take: Take | None = None
     # When the caller was last heard, and whether further sound is being ignored.
     spoke_at_ms: int = 0
     closed: bool = False
@@ -86,7 +100,7 @@ class TurnTaking:
         self._turn = 0
         self._resumptions = 0
         self._question: _Question | None = None
-        self._typed_ahead: Key | None = None
+        self._typed_ahead: deque[Key] = deque(maxlen=_MOST_KEYS_AHEAD)
         # The last request, and the position at which it was taken as finished.
         self._resumable: tuple[Heard, int] | None = None
 
@@ -100,8 +114,10 @@ class TurnTaking:
         if not (question := self._question):
             return None
         deadlines = [self._frame_at_ms + _LINE_DEAD_MS]
-        if question.playing or not question.utterance:
+        if question.playing or not (question.utterance or question.take):
             deadlines.append(question.deadline_ms)
+        elif question.take:
+            deadlines.append(self._frame_at_ms + self._patience.take_pause_ms)
         if question.utterance:
             deadlines.append(question.spoke_at_ms + RECOGNITION_MS)
             if not question.closed:
@@ -119,12 +135,13 @@ class TurnTaking:
             case Prompted():
                 self._turn += 1
                 self._question = _Question(event, self._now_ms + event.duration_ms + _MARK_GRACE_MS)
-                key, self._typed_ahead = self._typed_ahead, None
-                return self._apply(key) if key else []
+                if event.expect is None:
+                    self._typed_ahead.clear()
+                return self._apply(self._typed_ahead.popleft()) if self._typed_ahead else []
             case Sound():
                 return self._hear(event)
             case Key() if question is None:
-                self._typed_ahead = event
+                self._typed_ahead.append(event)
             case Key(digit) if question and question.prompt.expect:
                 return self._finish(question, key=digit)
             # `Clear` returns marks too, but by then the prompt is no longer playing.
@@ -150,6 +167,10 @@ class TurnTaking:
         if not question or question.closed or self._run_ms < _ONSET_MS:
             return []
         onset_ms = self._position_ms - min(self._run_ms, LEAD_MS)
+        if question.prompt.expect is Expect.RECORDING:
+            question.take = question.take or Take(onset_ms, onset_ms)
+            question.take.speak(onset_ms, self._position_ms)
+            return []
         question.utterance = question.utterance or self._begin(question, onset_ms)
         if not (utterance := question.utterance):
             return []
@@ -168,14 +189,15 @@ class TurnTaking:
         in_time = question.playing and onset_ms - finished_ms <= (_RESUME_UNCLEAR_MS if unclear else _RESUME_MS)
         if not in_time or self._resumptions >= _MOST_RESUMPTIONS:
             earlier = None
-        if question.prompt.expect is None or (question.prompt.expect is Expect.NOTHING and not earlier):
+        if question.prompt.expect in (None, Expect.KEYPAD) or (
+            question.prompt.expect is Expect.NOTHING and not earlier
+        ):
             return None
         return Utterance(self._turn, max(0, onset_ms - LEAD_MS), self.cutting, earlier)
 
     def _prompt_over(self, question: _Question) -> None:
         question.playing = False
-        listens = question.prompt.expect not in (None, Expect.NOTHING)
-        question.deadline_ms = self._now_ms + (self._patience.no_input_ms if listens else 0)
+        question.deadline_ms = self._now_ms + self._patience.before_answer_ms(question.prompt.expect)
 
     def _advance(self, question: _Question) -> list[Output]:
         if self._now_ms >= self._frame_at_ms + _LINE_DEAD_MS:
@@ -183,10 +205,21 @@ class TurnTaking:
         if question.playing and self._now_ms >= question.deadline_ms:
             self._prompt_over(question)
         outputs = self._advance_speech(question, question.utterance) if question.utterance else []
-        silent = self._question is question and not question.utterance and not question.playing
+        if question.take:
+            outputs += self._advance_take(question, question.take)
+        silent = self._question is question and not (question.utterance or question.take or question.playing)
         if silent and (question.interrupted or self._now_ms >= question.deadline_ms):
             outputs += self._finish(question)
         return outputs
+
+    def _advance_take(self, question: _Question, take: Take) -> list[Output]:
+        patience, position_ms = self._patience, self._position_ms
+        if take.is_false_start(position_ms, question.playing, patience.take_pause_ms):
+            question.take = None
+            return []
+        silent_ms = max(position_ms - take.end_ms, self._now_ms - self._frame_at_ms)
+        over = silent_ms >= patience.take_pause_ms or position_ms - take.start_ms >= patience.longest_take_ms
+        return self._finish(question) if over and not question.playing else []
 
     def _advance_speech(self, question: _Question, utterance: Utterance) -> list[Output]:
         question.closed |= self._now_ms >= self._frame_at_ms + _STALL_MS
@@ -222,7 +255,9 @@ class TurnTaking:
         self._resumable = (speech, self._position_ms) if speech and is_request and not question.closed else None
         self._question = None
         answer = Answer(speech, key, question.heard, continues)
-        return [*outputs, Finished(self._turn, answer, pause_ms, question.interrupted and not speech and not key)]
+        stopped_by_noise = question.interrupted and not speech and not key
+        recorded = question.take.span(self._position_ms) if question.take and not question.playing else None
+        return [*outputs, Finished(self._turn, answer, pause_ms, stopped_by_noise, recorded)]
 
     def _fail(self, error: Exception) -> list[Output]:
         outputs = self.utterance.abandon() if self.utterance else []

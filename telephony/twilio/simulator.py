@@ -85,12 +85,19 @@ class SimulatedStream:
 class SimulatedCall:
     """One call. Requests are signed for the bot's public address, but only ever sent to `url`."""
 
-    def __init__(self, url: str, to: str, auth_token: str | None = None, public_url: str | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        to: str,
+        auth_token: str | None = None,
+        public_url: str | None = None,
+        caller: str = "+15005550006",
+    ) -> None:
         self.call_sid = "CA" + uuid.uuid4().hex
         self._url = url.rstrip("/").removesuffix(VOICE_PATH)
         self._public_url = (public_url or self._url).rstrip("/")
         self._auth_token = auth_token
-        self._form = {"AccountSid": _ACCOUNT_SID, "CallSid": self.call_sid, "From": "+15005550006", "To": to}
+        self._form = {"AccountSid": _ACCOUNT_SID, "CallSid": self.call_sid, "From": caller, "To": to}
 
     async def ring(self) -> ET.Element:
         return await self._request(VOICE_PATH.lstrip("/"), CallStatus="ringing", Direction="inbound")

@@ -66,6 +66,46 @@ class Driver:
         return [finished.answer for finished in self.all(Finished)]
 
 
+def test_a_recording_waits_out_a_cough_and_long_pauses_and_is_not_recognised():
+    call = Driver(Expect.RECORDING)
+    for speech_ms, pause_ms in ((160, 6400), (960, 2560), (960, 2880)):
+        call.speech(speech_ms)
+        call.silence(pause_ms)
+    assert not call.outputs
+    call.silence(160)
+    (finished,) = call.outputs
+    assert (finished.recorded.start_ms, finished.recorded.end_ms) == (6560 - 320, 11_040 + 400)
+
+
+def test_a_recording_does_not_stop_its_prompt_but_keeps_speech_that_runs_past_it():
+    call = Driver(Expect.RECORDING, prompt_ms=3200)
+    call.speech(960)
+    call.silence(1920)
+    call.speech(320)
+    call.send(call.mark)
+    call.speech(960)
+    call.send(Key("#"))
+    (finished,) = call.outputs
+    assert (finished.answer.key, finished.recorded.start_ms, finished.recorded.end_ms) == ("#", 2880 - 320, 4160)
+
+
+def test_a_recording_has_a_greatest_length():
+    call = Driver(Expect.RECORDING)
+    call.speech(61_000)
+    assert call.all(Finished)[0].recorded.end_ms == 60_000
+
+
+def test_the_keypad_ignores_speech_and_loses_no_key_between_questions():
+    call = Driver(Expect.KEYPAD)
+    call.speech(2000)
+    call.silence(2000)
+    for digit in "123":
+        call.send(Key(digit))
+    call.ask(Expect.KEYPAD)
+    call.ask(Expect.KEYPAD)
+    assert [answer.key for answer in call.answers] == ["1", "2", "3"] and not call.all(Recognise)
+
+
 def test_recognition_starts_in_the_pause_and_the_turn_ends_when_the_wait_does():
     call = Driver()
     call.speech(1000)
