@@ -50,4 +50,7 @@ endif
 	-command -v chromium >/dev/null \
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends chromium >/dev/null; } \
 		|| $(BIN)/playwright install --only-shell chromium
+# The test that loads an export with `datasets` needs FFmpeg's libraries.
+	-command -v ffmpeg >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends ffmpeg >/dev/null; }
 	touch $@

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.commands import classify, data, demo, dial, evaluate, experiment, init, models, replay, serve, train
+from bot.commands import classify, collect, data, demo, dial, evaluate, experiment, init, models, replay, serve, train
 from bot.errors import EXPLAINED
 from bot.terminal import complain
 
@@ -31,7 +31,7 @@ for command, example in (
 ):
     app.command(epilog=f"Example: {example}")(command)
 app.command("eval", epilog="Example: bot eval test.csv --fail-under 0.95 --report report.html")(evaluate.evaluate)
-for group in (models, data, experiment):
+for group in (models, data, collect, experiment):
     app.add_typer(group.app)
 
 

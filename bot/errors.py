@@ -1,6 +1,7 @@
 """Failures that a user can mend. Each message says how."""
 
 from asr.errors import RecognitionError
+from collection.errors import CollectionError
 from nlu.errors import UnderstandingError
 from telephony.errors import TelephonyError
 
@@ -22,4 +23,4 @@ class InferenceError(BotError):
 
 
 # These are shown as a message. Anything else is a bug, and keeps its traceback.
-EXPLAINED = (BotError, RecognitionError, TelephonyError, UnderstandingError)
+EXPLAINED = (BotError, CollectionError, RecognitionError, TelephonyError, UnderstandingError)

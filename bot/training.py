@@ -23,20 +23,22 @@ from nlu.errors import DataError
 from nlu.labels import OUT_OF_SCOPE
 
 
-def trained_model(bot: Bot) -> SavedModel:
-    """The current model, trained now if there is none. Any difference from bot.yaml is reported."""
+def trained_model(bot: Bot, stand_ins: Sequence[Example] = ()) -> SavedModel:
+    """The current model, trained now if there is none, on `stand_ins` if the bot has no examples either."""
     if not (model := current_model(bot)):
         with training_lock(bot):
             if not (model := current_model(bot)):
                 note("This bot has no model yet, so one is being trained from its examples")
-                return train_bot(bot, [])
+                return train_bot(bot, [], stand_ins=stand_ins)
     report_mismatch(bot, model)
     return model
 
 
-def train_bot(bot: Bot, files: Sequence[Path], prefer_audio: bool = False, seed: int = 0) -> SavedModel:
+def train_bot(
+    bot: Bot, files: Sequence[Path], prefer_audio: bool = False, seed: int = 0, stand_ins: Sequence[Example] = ()
+) -> SavedModel:
     config = bot.config
-    examples = with_known_intents(read_labelled(files, bot.example_files()), config.intents)
+    examples = with_known_intents(read_labelled(files, bot.example_files()) or stand_ins, config.intents)
     parents = parents_of(examples, config.parent_of, config.parents)
     warn_of_conflicts(examples)
     examples = without_silence(with_transcripts(bot, examples, prefer_audio))

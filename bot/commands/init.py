@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.commands.options import AsJson, checked_language
+from bot.commands.options import AsJson, checked_languages, checked_number
 from bot.commands.output import print_json, stdout
 from bot.errors import ConfigError
 from bot.terminal import warn
@@ -22,15 +22,10 @@ def init(
 ) -> None:
     """Make a bot from a template."""
     from bot.config.folder import open_bot
-    from bot.config.schema import phone_number
     from bot.dialogue.script import write_script
     from bot.templates import write_template
 
-    tags = list(dict.fromkeys(str(checked_language(tag)) for tag in languages.strip(", ").split(",")))
-    try:
-        number = phone_number(agent) if agent else None
-    except ValueError as error:
-        raise typer.BadParameter(f"{error}.", param_hint="--agent") from None
+    tags, number = checked_languages(languages), checked_number(agent, "--agent")
     if taken := [name for name in ("bot.yaml", "data", "translations", "models") if (folder / name).exists()]:
         raise ConfigError(f"{folder / taken[0]} already exists, and was left as it is. Choose another folder.")
 

@@ -17,6 +17,19 @@ def checked_language(text: str | None) -> str | None:
         raise typer.BadParameter(f"{error}.") from None
 
 
+def checked_languages(text: str) -> list[str]:
+    return list(dict.fromkeys(str(checked_language(tag)) for tag in text.strip(", ").split(",")))
+
+
+def checked_number(text: str | None, option: str) -> str | None:
+    from bot.config.schema import phone_number
+
+    try:
+        return phone_number(text) if text else None
+    except ValueError as error:
+        raise typer.BadParameter(f"{error}.", param_hint=option) from None
+
+
 BotFolder = Annotated[
     Path | None,
     typer.Option(

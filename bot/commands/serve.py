@@ -23,9 +23,10 @@ def serve(
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Answer calls from Twilio. With --json, print what is heard on each call as it happens."""
+    """Answer calls from Twilio, and run campaigns. With --json, print what is heard on each call as it happens."""
     from bot.config.folder import open_bot
     from bot.logs import configure_logs
+    from bot.pages.prolific import PROLIFIC_QUERY
     from bot.server.app import serving
     from bot.server.listening import base_url, open_socket, url_of
     from bot.server.preparation import prepare
@@ -48,10 +49,14 @@ def serve(
                 stop = asyncio.Event()
                 for number in (signal.SIGINT, signal.SIGTERM):
                     asyncio.get_running_loop().add_signal_handler(number, stop.set)
+                pages = {name: f"{public}/collect/{name}" for name in prepared.campaigns}
                 if as_json:
-                    print_json({"event": "ready", "url": url, "webhook": f"{public}/twilio/voice"})
+                    print_json({"event": "ready", "url": url, "webhook": f"{public}/twilio/voice", "campaigns": pages})
                 else:
                     stdout.print(f"Ready on {url}. Twilio's voice webhook is {public}/twilio/voice")
+                    for name, page in pages.items():
+                        study_url = f"Its Prolific study URL is {page}?{PROLIFIC_QUERY}"
+                        stdout.print(f"Running {name}.", study_url if prepared.campaigns[name].from_prolific else "")
                 await stop.wait()
 
         asyncio.run(run())

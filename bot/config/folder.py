@@ -28,6 +28,10 @@ class Bot:
     def models_folder(self) -> Path:
         return self.folder / "models"
 
+    @property
+    def campaigns_folder(self) -> Path:
+        return self.folder / "campaigns"
+
     def call_language(self) -> LanguageChoice:
         """How a call starts when nothing but the caller's speech says which language it is in."""
         languages = self.config.languages

@@ -27,17 +27,22 @@ _CURES = {
 
 
 def read_config(path: Path) -> Config:
+    return read_versioned(Config, path, FORMAT_VERSION)
+
+
+def read_versioned(schema: type[SchemaT], path: Path, version: int) -> SchemaT:
+    """For a file with the keys `version` and `languages`."""
     document = read_yaml(path)
-    if str(document.get("version", FORMAT_VERSION)) != str(FORMAT_VERSION):
+    if str(document.get("version", version)) != str(version):
         raise ConfigError(
-            f"{path} has `version: {document['version']}`, and this Intentline reads version {FORMAT_VERSION}. "
+            f"{path} has `version: {document['version']}`, and this Intentline reads version {version}. "
             "Upgrade Intentline, or correct the key."
         )
     try:
         language = language_tag(document["languages"][0])
     except (LookupError, TypeError, ValueError, AttributeError):
         language = "und"  # Validation reports what is wrong with `languages`.
-    return _validated(Config, document, path, language)
+    return _validated(schema, document, path, language)
 
 
 def read_translation(path: Path) -> Translation:
@@ -78,7 +83,8 @@ def _explain(schema: type[BaseModel], detail: ErrorDetails) -> str:
         known = _keys_under(schema, keys[:-1])
         close = difflib.get_close_matches(keys[-1].lower(), known, n=1)
         cure = "There is no such key. " + (f"Rename it to `{close[0]}`" if close else "Use one of " + ", ".join(known))
-    return f"{'.'.join(keys)}: {cure}"
+    # "mul" is the key that a setting for all languages is read under, and is not in the file.
+    return ": ".join(filter(None, [".".join(key for key in keys if key != "mul"), cure]))
 
 
 def _keys_under(annotation: Any, keys: list[str]) -> list[str]:

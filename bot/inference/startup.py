@@ -1,8 +1,9 @@
 """Getting a bot's models onto the best device that works."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
 from asr.vosk import Vosk
@@ -33,11 +34,11 @@ class Running:
 
 @asynccontextmanager
 async def running_inference(
-    bot: Bot, model: SavedModel | None, live: bool, beam: int = MOST_HYPOTHESES
+    bot: Bot, model: SavedModel | None, live: bool, beam: int = MOST_HYPOTHESES, languages: Sequence[str] = ()
 ) -> AsyncIterator[Running]:
-    """With no `model`, speech is only transcribed."""
+    """With no `model`, speech is only transcribed. The recogniser must know `languages`, or it does not start."""
     vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
-    worker, chosen = await _start_on_best_device(bot, model, live)
+    worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, languages))
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
     scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live, beam=beam)
@@ -48,11 +49,13 @@ async def running_inference(
         await worker.close()
 
 
-async def _start_on_best_device(bot: Bot, model: SavedModel | None, live: bool) -> tuple[Worker, Device]:
+async def _start_on_best_device(
+    bot: Bot, start: Callable[[Device], Awaitable[tuple[Worker, Device]]]
+) -> tuple[Worker, Device]:
     wanted = bot.config.models.device
     if wanted != "cpu" and device.has_gpu():
         try:
-            return await _start(bot, model, live, device.cuda())
+            return await start(device.cuda())
         except InferenceError as error:
             problem = f"The GPU failed its trial ({str(error).splitlines()[-1]})."
             if wanted == "cuda":
@@ -60,10 +63,12 @@ async def _start_on_best_device(bot: Bot, model: SavedModel | None, live: bool) 
             warn(f"{problem} Using the CPU. {CUDA_CURE}")
     elif wanted == "cuda":
         raise InferenceError(f"bot.yaml asks for `device: cuda`, but no GPU was found. {CUDA_CURE}")
-    return await _start(bot, model, live, device.cpu())
+    return await start(device.cpu())
 
 
-async def _start(bot: Bot, model: SavedModel | None, live: bool, on: Device) -> tuple[Worker, Device]:
+async def _start(
+    bot: Bot, model: SavedModel | None, live: bool, languages: Sequence[str], on: Device
+) -> tuple[Worker, Device]:
     models = bot.config.models
     whisper = whisper_folder(models.whisper or on.default_whisper, bot.folder, on.compute_type)
     classifier = None
@@ -71,7 +76,7 @@ async def _start(bot: Bot, model: SavedModel | None, live: bool, on: Device) -> 
         encoder = encoder_folder(model.card.settings.encoder, bot.folder, on.compute_type)
         classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
     turn_model = turn_model_file(models.turn, bot.folder) if live else None
-    languages = tuple(tag for tag in bot.config.languages if live and not for_language(models.vosk, tag))
-    worker = Worker(Plan(on, whisper, classifier, turn_model, languages), _HUNG_AFTER_S[live])
+    for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(models.vosk, tag))
+    worker = Worker(Plan(on, whisper, classifier, turn_model, for_whisper), _HUNG_AFTER_S[live])
     await worker.start()
     return worker, on

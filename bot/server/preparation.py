@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bot.campaigns.files import load_campaigns
+from bot.campaigns.preparation import campaign_clips, shown_examples, warn_of_gaps
 from bot.config.folder import Bot
 from bot.dialogue.script import Script, write_script
 from bot.errors import ConfigError
@@ -10,6 +12,7 @@ from bot.models import SavedModel, current_model
 from bot.terminal import warn
 from bot.training import trained_model
 from bot.voice.clips import load_clips
+from collection.campaign import Campaign
 from telephony import mulaw
 from telephony.line import Prompt
 
@@ -22,13 +25,15 @@ class Prepared:
     model: SavedModel
     script: Script
     clips: Mapping[Prompt, bytes]
+    campaigns: Mapping[str, Campaign]
 
 
 def prepare(bot: Bot) -> Prepared:
+    campaigns = load_campaigns(bot)
     # A missing text is better found before training than after.
     if bot.config.intents and not current_model(bot):
         write_script(bot)
-    model = trained_model(bot)
+    model = trained_model(bot, shown_examples(campaigns.values()))
     script = write_script(bot, model.card)
     if unknown := sorted(set(map(model.card.hierarchy.target, model.card.intents)) - set(script.intents)):
         raise ConfigError(
@@ -41,4 +46,6 @@ def prepare(bot: Bot) -> Prepared:
     for language, prompts in script.prompts.items():
         if (length_s := len(clips[prompts["greeting"]]) / mulaw.BYTES_PER_MS / 1000) > _LONGEST_GREETING_S:
             warn(f"The {language} greeting takes {length_s:.1f} s. Keep it under {_LONGEST_GREETING_S} s.")
-    return Prepared(bot, model, script, clips)
+    for campaign in campaigns.values():
+        warn_of_gaps(campaign)
+    return Prepared(bot, model, script, clips | campaign_clips(bot, campaigns.values()), campaigns)

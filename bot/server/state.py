@@ -1,14 +1,17 @@
 """What must outlive one request. A call's webhook, stream and action URL need not reach the same server."""
 
+import time
 from dataclasses import dataclass
 from typing import Protocol
 
 from cachetools import TTLCache
 
 from bot.server.tokens import TOKEN_LIFE_S
+from collection.door import Attempts
 from telephony.events import Ending
 
 _NEXT_STEP_LIFE_S = 600
+_LONGEST_WINDOW_S = 3600
 _MOST_ENTRIES = 100_000
 
 
@@ -21,7 +24,7 @@ class NextStep:
     ending: Ending | None = None
 
 
-class CallState(Protocol):
+class CallState(Attempts, Protocol):
     async def claim_token(self, nonce: str) -> bool:
         """True only the first time."""
 
@@ -37,6 +40,7 @@ class MemoryState:
     def __init__(self) -> None:
         self._used: TTLCache[str, bool] = TTLCache(_MOST_ENTRIES, 2 * TOKEN_LIFE_S)
         self._steps: TTLCache[str, NextStep] = TTLCache(_MOST_ENTRIES, _NEXT_STEP_LIFE_S)
+        self._attempts: TTLCache[str, list[float]] = TTLCache(_MOST_ENTRIES, _LONGEST_WINDOW_S)
 
     async def claim_token(self, nonce: str) -> bool:
         is_new = nonce not in self._used
@@ -48,3 +52,13 @@ class MemoryState:
 
     async def next_step(self, carrier_call_id: str) -> NextStep | None:
         return self._steps.get(carrier_call_id)
+
+    async def attempt(self, key: str, most: int, window_s: float) -> bool:
+        now = time.monotonic()
+        recent = [moment for moment in self._attempts.get(key, ()) if moment > now - window_s]
+        if allowed := len(recent) < most:
+            self._attempts[key] = [*recent, now]
+        return allowed
+
+    async def forgive(self, key: str) -> None:
+        self._attempts[key] = self._attempts.get(key, [])[:-1]

@@ -1,5 +1,6 @@
 """The signed, short-lived token that lets one stream in for one call."""
 
+import hmac
 import secrets
 from dataclasses import asdict, dataclass, field
 
@@ -13,13 +14,20 @@ class StreamToken:
     carrier_call_id: str
     # Set if the number dialled decides the language.
     language: str | None
+    # For a call to a campaign: the number dialled, and a disguise of the caller's.
+    campaign_number: str | None = None
+    caller: str = ""
     nonce: str = field(default_factory=lambda: secrets.token_urlsafe(12))
 
 
 class Tokens:
     def __init__(self, secret: str | None) -> None:
         """Servers that share a secret accept each other's tokens."""
-        self._serialiser = URLSafeTimedSerializer(secret or secrets.token_bytes(), salt="intentline stream token 1")
+        self._secret = secret.encode() if secret else secrets.token_bytes()
+        self._serialiser = URLSafeTimedSerializer(self._secret, salt="intentline stream token 1")
+
+    def disguise(self, number: str) -> str:
+        return hmac.new(self._secret, f"caller {number}".encode(errors="replace"), "sha256").hexdigest()[:16]
 
     def sign(self, token: StreamToken) -> str:
         return self._serialiser.dumps(asdict(token))

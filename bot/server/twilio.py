@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import structlog
@@ -13,7 +14,7 @@ from bot.server.switchboard import Switchboard
 from bot.server.tokens import StreamToken, Tokens
 from telephony.errors import ProtocolError
 from telephony.events import Command, Event, HangUp, Started, Transfer
-from telephony.twilio import signature, twiml
+from telephony.twilio import numbers, signature, twiml
 from telephony.twilio.stream import Stream
 
 _START_WITHIN_S = 10
@@ -45,15 +46,18 @@ class TwilioRoutes:
         call_id, form = await self._webhook(request)
         if not self._switchboard.admission.reserve(call_id):
             log.warning("call diverted", calls=self._switchboard.admission.calls)
-            return self._hand_over(NextStep(self._default_language(form)))
-        token = StreamToken(call_id, self._switchboard.language_by_number.get(str(form.get("To"))))
+            return self._hand_over(form, None)
+        dialled = str(form.get("To"))
+        token = StreamToken(call_id, self._switchboard.language_by_number.get(dialled))
+        if self._switchboard.campaign_apology(dialled):
+            caller = self._tokens.disguise(numbers.caller_of(form) or call_id)
+            token = replace(token, campaign_number=dialled, caller=caller)
         parameters = {"token": self._tokens.sign(token)}
         return _xml(twiml.connect(self._stream_url, parameters, self._public_url + "/twilio/next"))
 
     async def _next(self, request: web.Request) -> web.Response:
         call_id, form = await self._webhook(request)
-        step = await self._switchboard.state.next_step(call_id)
-        return self._hand_over(step or NextStep(self._default_language(form)))
+        return self._hand_over(form, await self._switchboard.state.next_step(call_id))
 
     async def _dialled(self, request: web.Request) -> web.Response:
         _, form = await self._webhook(request)
@@ -62,7 +66,10 @@ class TwilioRoutes:
         busy = (prompts.get(request.query.get("language", "")) or prompts[self._default_language(form)])["busy"]
         return _xml(twiml.hang_up(None if twiml.was_answered(form) else busy))
 
-    def _hand_over(self, step: NextStep) -> web.Response:
+    def _hand_over(self, form: Mapping[str, object], step: NextStep | None) -> web.Response:
+        step = step or NextStep(self._default_language(form))
+        if apology := self._switchboard.campaign_apology(str(form.get("To")), step.language):
+            return _xml(twiml.hang_up(None if step.ending else apology))
         script = self._switchboard.script
         prompts = script.prompts[step.language]
         afterwards = f"{self._public_url}/twilio/dialled?{urlencode({'language': step.language})}"
@@ -88,7 +95,7 @@ class TwilioRoutes:
         except (UnicodeError, LookupError):
             raise web.HTTPBadRequest(text="The form is not UTF-8.") from None
         call_id = str(form.get("CallSid", ""))
-        structlog.contextvars.bind_contextvars(call=call_id[:_LONGEST_CALL_ID])
+        _name_in_log(call_id, for_campaign=bool(self._switchboard.campaign_apology(str(form.get("To")))))
         self._check_signature(request, self._public_url + request.raw_path, form)
         if not 0 < len(call_id) <= _LONGEST_CALL_ID:
             raise web.HTTPBadRequest(text="CallSid is missing or too long.")
@@ -129,11 +136,17 @@ class TwilioRoutes:
             started = await asyncio.wait_for(anext(events, None), _START_WITHIN_S)
         if not isinstance(started, Started):
             raise ProtocolError("no start message")
-        structlog.contextvars.bind_contextvars(call=started.carrier_call_id[:_LONGEST_CALL_ID])
         token = self._tokens.read(started.parameters.get("token", ""), started.carrier_call_id)
+        may_be_for_campaign = token.campaign_number if token else self._switchboard.desk
+        _name_in_log(started.carrier_call_id, for_campaign=bool(may_be_for_campaign))
         if not token or not await self._switchboard.state.claim_token(token.nonce):
             raise ProtocolError("the token is forged, expired, used, or another call's")
         return token
+
+
+def _name_in_log(call_id: str, for_campaign: bool) -> None:
+    """The carrier can turn a call's id into a participant's number, and a log cannot be erased from."""
+    structlog.contextvars.bind_contextvars(call=None if for_campaign else call_id[:_LONGEST_CALL_ID])
 
 
 async def _events(socket: web.WebSocketResponse, stream: Stream) -> AsyncIterator[Event]:

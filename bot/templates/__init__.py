@@ -42,8 +42,8 @@ def write_template(folder: Path, name: str, languages: Sequence[str], agent: str
     text = Template((_HERE / "bot.yaml.in").read_text(encoding="utf-8")).substitute(
         languages=", ".join(languages),
         agent=json.dumps(agent),
-        intents=_dump({"intents": intents}),
-        prompts=_dump({"prompts": prompts}),
+        intents=as_yaml({"intents": intents}),
+        prompts=as_yaml({"prompts": prompts}),
     )
     (folder / "bot.yaml").write_text(text, encoding="utf-8")
 
@@ -53,7 +53,7 @@ def _add(section: dict[str, Any], language: str, texts: dict[str, str]) -> None:
         section.setdefault(key, {})[language] = text
 
 
-def _dump(document: object) -> str:
+def as_yaml(document: object) -> str:
     yaml, text = YAML(), io.StringIO()
     yaml.width = 1000
     yaml.dump(document, text)

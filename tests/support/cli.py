@@ -20,9 +20,9 @@ def json_lines(result):
 
 
 @contextmanager
-def bot_serving(folder, log_path, **environment):
+def bot_serving(folder, log_path, port=0, **environment):
     """Yields the process, whose standard output is JSON events, and its address."""
-    command = [*BOT, "serve", "--bot", str(folder), "--port", "0", "--json"]
+    command = [*BOT, "serve", "--bot", str(folder), "--port", str(port), "--json"]
     with (
         log_path.open("w") as log,
         subprocess.Popen(

@@ -9,6 +9,7 @@ from nlu.decision import Decision, Prediction
 # From ranges that regulators keep for fiction.
 AGENT = "+442079460000"
 GERMAN_NUMBER = "+493023125000"
+CAMPAIGN_NUMBER = "+442079460100"
 
 FREEZE = "I have lost my bank card, please freeze it."
 BALANCE = "How much money is in my account?"

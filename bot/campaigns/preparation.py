@@ -1,0 +1,41 @@
+"""What campaigns add to a server's start: warnings, clips, and examples for a bot that has none."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bot.config.folder import Bot
+from bot.terminal import warn
+from bot.voice.clips import load_clips
+from collection.campaign import TONE, Campaign
+from collection.prompts import all_prompts
+from nlu.data import Example
+from telephony import mulaw
+from telephony.audio import LINE_RATE, Audio
+from telephony.line import Prompt
+
+_TONE_HZ, _TONE_MS = 880, 250
+
+
+def warn_of_gaps(campaign: Campaign) -> None:
+    if not campaign.contact:
+        warn(f"The consent form of {campaign.name} names nobody to ask. Fill in `organiser` and `contact`.")
+    for language, edition in campaign.editions.items():
+        if english := sum(prompt.language != language for prompt in edition.texts.values()):
+            warn(f"{campaign.name} lacks {english} texts in {language}, and uses English. Write them under `texts`.")
+
+
+def campaign_clips(bot: Bot, campaigns: Iterable[Campaign]) -> dict[Prompt, bytes]:
+    wave = 0.3 * np.sin(2 * np.pi * _TONE_HZ * np.arange(_TONE_MS * LINE_RATE // 1000) / LINE_RATE)
+    tone = mulaw.encode(Audio(wave.astype(np.float32), LINE_RATE).faded())
+    return {TONE: tone} | load_clips(bot, {prompt for campaign in campaigns for prompt in all_prompts(campaign)}, {})
+
+
+def shown_examples(campaigns: Iterable[Campaign]) -> list[Example]:
+    return [
+        Example(text, intent, language, place=f"the campaign {campaign.name}")
+        for campaign in campaigns
+        for language, edition in campaign.editions.items()
+        for intent, cell in edition.cells.items()
+        for text in cell.examples
+    ]

@@ -1,0 +1,37 @@
+"""A server's recogniser, as campaigns use it."""
+
+import asyncio
+from dataclasses import replace
+
+from asr.language import LanguageChoice
+from bot.call.replay import replay_audio
+from bot.campaigns.files import PHRASEBOOKS
+from bot.config.folder import Bot
+from bot.config.languages import for_language
+from bot.inference.startup import Running
+from collection.desk import Transcriber
+from collection.values import Transcript
+from telephony.audio import Audio
+
+
+def transcriber(bot: Bot, running: Running, languages: list[str]) -> Transcriber:
+    """Samples take the path of `bot replay`, behind any caller who is waiting for an answer."""
+    inference = replace(running.inference, gives_way=True)
+    turns = asyncio.Semaphore(running.device.lanes)
+    # Not all of Whisper's languages, among which it takes an accent for a neighbouring one.
+    candidates = (*languages, *sorted(path.stem for path in PHRASEBOOKS.glob("*.yaml")))
+    models = bot.config.models
+
+    async def transcribe(audio: Audio, language: str) -> Transcript:
+        vosk = for_language(models.vosk, language)
+        choice = LanguageChoice(language, () if vosk else candidates, established=True, checked=True)
+        async with turns:
+            heard = await replay_audio(inference, audio, choice)
+        name = vosk or models.whisper or running.device.default_whisper
+        if not heard:
+            return Transcript((), name, language)
+        guess = heard.prediction
+        predicted = (guess.intent, guess.confidence) if guess else (None, None)
+        return Transcript(heard.hypotheses, name, heard.latest.language.current, *predicted)
+
+    return transcribe

@@ -1,0 +1,78 @@
+"""bot collect export"""
+
+import re
+from dataclasses import asdict, astuple, fields
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.commands.collect.opening import CampaignName, open_campaign
+from bot.commands.options import AsJson, BotFolder
+from bot.commands.output import print_json, stdout
+from bot.errors import BotError
+from bot.terminal import warn
+
+if TYPE_CHECKING:
+    from collection.export.payments import Payment
+
+
+class Format(StrEnum):
+    MANIFEST = "manifest"
+    MINDS14 = "minds14"
+    HUGGINGFACE = "huggingface"
+    PAYMENTS = "payments"
+
+
+def export(
+    target: Annotated[Path, typer.Argument(metavar="PATH", help="A new folder, or for payments a new CSV file.")],
+    kind: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to write.")] = Format.MANIFEST,
+    split: Annotated[str, typer.Option(help="Shares of the speakers for train, validation and test.")] = "80:10:10",
+    flagged: Annotated[bool, typer.Option("--flagged", help="Include the samples that await review.")] = False,
+    name: CampaignName = None,
+    folder: BotFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the samples as a data set with its data card, or write the list of participants to pay."""
+    from collection.export import dataset
+    from collection.export.layouts import Layout
+    from collection.export.payments import payments
+    from collection.export.splits import Splits
+
+    if not re.fullmatch(r"[1-9][0-9]{0,3}(:[0-9]{1,4}){2}", split):
+        raise typer.BadParameter("Write three whole numbers, such as 80:10:10 or 1:0:0.", param_hint="--split")
+    with open_campaign(folder, name) as (store, campaign):
+        owed = payments(store, campaign)
+        if kind is Format.PAYMENTS:
+            return _write_payments(target, owed, as_json)
+        splits = Splits(*map(int, split.split(":")))
+        summary = dataset.export(store, campaign, target.resolve(), Layout(kind), splits, flagged)
+    if summary.held_back:
+        warn(f"{summary.held_back:,} sample(s) await `bot collect review`, and were left out.")
+    if summary.missing_audio:
+        warn(f"{summary.missing_audio:,} sample(s) were left out because their audio is missing from the store.")
+    speakers = sum(map(len, summary.speakers.values()))
+    if as_json:
+        counts = {"samples": summary.samples, "speakers": speakers, "splits": summary.by_split, "to_pay": len(owed)}
+        return print_json({"path": str(target.resolve()), "format": kind, **counts, "held_back": summary.held_back})
+    sizes = ", ".join(f"{count:,} {name}" for name, count in summary.by_split.most_common())
+    stdout.print(f"Wrote {summary.samples:,} samples from {speakers:,} speakers to {target}: {sizes}.")
+    return stdout.print(f"{len(owed):,} participant(s) are to be paid: bot collect export pay.csv --format payments")
+
+
+def _write_payments(target: Path, owed: "list[Payment]", as_json: bool) -> None:
+    from collection.export.payments import Payment
+    from collection.spreadsheet import row_writer
+
+    if target.exists():
+        raise BotError(f"{target} already exists, and was left as it is. Name a new file.")
+    with target.open("x", encoding="utf-8-sig", newline="") as file:
+        write = row_writer(file, [field.name for field in fields(Payment)])
+        for payment in owed:
+            write(astuple(payment))
+    if as_json:
+        for payment in owed:
+            print_json(asdict(payment))
+    else:
+        stdout.print(f"Wrote {len(owed):,} participant(s) to {target}. It names people, so keep it out of data sets.")

@@ -1,0 +1,1 @@
+"""The web pages of a campaign's participants."""

@@ -1,0 +1,1 @@
+"""What a bot keeps: one database, and audio files beside it."""

@@ -1,0 +1,67 @@
+"""What a campaign asks for, and in which words."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from telephony.line import Prompt
+
+CODE_DIGITS = 6
+LONGEST_TAKE_S = 60
+# Not synthesised: whoever makes the clips supplies a tone for it.
+TONE = Prompt("tone", "", "und")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One intent in one language."""
+
+    description: str
+    examples: tuple[str, ...]
+    quota: int
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A campaign in one language."""
+
+    language: str
+    title: str
+    introduction: str
+    consent_form: str
+    consent_notice: str
+    number: str | None
+    cells: Mapping[str, Cell]
+    # What is said and shown around the tasks, by name. Each is in English if the language lacks it.
+    texts: Mapping[str, Prompt]
+    # Words after which personal data tends to follow, and the words for digits.
+    personal_cues: tuple[str, ...] = ()
+    digit_words: tuple[str, ...] = ()
+
+    @property
+    def consent_text(self) -> str:
+        """All that a participant agrees to. If it changes, they are asked again."""
+        return f"{self.consent_form}\n\n{self.consent_notice}"
+
+
+@dataclass(frozen=True)
+class Campaign:
+    name: str
+    editions: Mapping[str, Edition]
+    # How many recordings complete a participant's work, and how many they may make with retakes.
+    tasks: int
+    cap: int
+    consent_version: str
+    # By how a participant left: completed, finished_early, declined, withdrawn or full.
+    completion_codes: Mapping[str, str] = field(default_factory=dict)
+    is_open: bool = True
+    from_prolific: bool = True
+    study_id: str | None = None
+    lease_s: float = 600
+    long_s: float = 30
+    organiser: str = ""
+    contact: str = ""
+    licence: str = ""
+
+    def consent_id(self, edition: Edition) -> str:
+        return hashlib.sha256(f"{self.consent_version}\n{edition.consent_text}".encode()).hexdigest()[:16]

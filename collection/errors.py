@@ -1,0 +1,25 @@
+"""Failures that a user can mend. Each message says how."""
+
+
+class CollectionError(Exception):
+    """A campaign cannot do what was asked of it."""
+
+
+class NoPlace(CollectionError):
+    """The campaign is closed, or those who have already joined will fill it."""
+
+
+class AlreadyJoined(CollectionError):
+    """This participant joined by another link."""
+
+
+class Gone(CollectionError):
+    """The participant has withdrawn, or has been erased."""
+
+
+class NotNow(CollectionError):
+    """The participant may not do this at present."""
+
+
+class StoreTrouble(CollectionError):
+    """The database or the audio could not be read or written."""

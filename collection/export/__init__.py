@@ -1,0 +1,1 @@
+"""A campaign as a data set, and the list of whom to pay. The two share no identifier."""

@@ -1,0 +1,38 @@
+"""Where each layout puts a sample's audio and its row."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+Fields = Mapping[str, object]
+
+
+class Layout(StrEnum):
+    MANIFEST = "manifest"
+    MINDS14 = "minds14"
+    HUGGINGFACE = "huggingface"
+
+
+@dataclass(frozen=True)
+class Placed:
+    audio: str
+    table: str
+    row: Fields
+
+
+def placed(layout: Layout, sample: str, fields: Fields) -> Placed:
+    split, language, file = fields["split"], fields["language"], f"{fields['speaker']}_{sample}.wav"
+    match layout:
+        case Layout.MANIFEST:
+            audio = f"audio/{language}/{file}"
+            return Placed(audio, f"{split}.csv", {"path": audio, **fields})
+        case Layout.HUGGINGFACE:
+            name = f"{language}/{file}"
+            return Placed(f"{split}/{name}", f"{split}/metadata.jsonl", {"file_name": name, **fields})
+        case Layout.MINDS14:
+            intent = str(fields["intent"]).upper()
+            name = f"{language}~{re.sub(r'[^A-Z0-9-]+', '_', intent)[:80]}/{file}"
+            published = {"filepath": name, "text_asr": fields["text"], "text_translated": "", "intent": intent}
+            others = {key: value for key, value in fields.items() if key not in ("text", "intent")}
+            return Placed(f"audio/{name}", f"text/{language}.csv", published | others)

@@ -1,0 +1,58 @@
+"""A person's verdicts on samples."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlalchemy import select, update
+
+from collection.errors import CollectionError
+from collection.store import Store
+from collection.tables import samples
+from collection.values import Status
+
+AWAITING = (Status.FLAGGED, Status.UNCHECKED)
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    participant: str
+    language: str
+    intent: str
+    channel: str
+    status: str
+    flags: list[str]
+    text: str
+    hypotheses: list[dict[str, object]]
+    recogniser: str | None
+    # By the bot's classifier, for information only.
+    predicted: str | None
+    duration_ms: int
+    path: str
+
+
+def items(store: Store, campaign: str, statuses: Collection[Status] = AWAITING) -> list[Item]:
+    query = select(samples).where(samples.c.campaign == campaign, samples.c.status.in_(statuses))
+    with store.engine.connect() as db:
+        return [
+            Item(
+                *(row.id, row.participant, row.language, row.intent, row.channel, row.status),
+                *(row.flags.split(",") if row.flags else [], row.text, row.hypotheses, row.recogniser, row.predicted),
+                *(row.duration_ms, store.audio.location(row.audio_key)),
+            )
+            for row in db.execute(query.order_by(samples.c.recorded_at))
+        ]
+
+
+def decide(store: Store, campaign: str, accept: Collection[str] = (), reject: Collection[str] = ()) -> None:
+    """All of them, or none. A rejected sample is kept, and its place in the quota is offered again."""
+    if both := set(accept) & set(reject):
+        raise CollectionError(f"{min(both)} cannot be both accepted and rejected. Nothing was changed.")
+    with store.changing(campaign) as db:
+        for ids, verdict in ((accept, Status.ACCEPTED), (reject, Status.REJECTED)):
+            for sample in ids:
+                this = (samples.c.id == sample, samples.c.campaign == campaign)
+                if (status := db.scalar(select(samples.c.status).where(*this))) in (None, Status.REPLACED):
+                    problem = "was replaced by a later take" if status else f"is not a sample of {campaign}"
+                    raise CollectionError(f"{sample} {problem}. Nothing was changed.")
+                db.execute(update(samples).where(*this).values(status=verdict))

@@ -1,0 +1,161 @@
+"""Who takes part: invitations, joining, consent and erasure."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+
+from collection.campaign import CODE_DIGITS, Campaign
+from collection.errors import AlreadyJoined, CollectionError, Gone, NoPlace
+from collection.quotas import has_place
+from collection.store import Store, folder_of
+from collection.tables import campaigns, consents, participants, samples, tasks
+from collection.values import FINISHED, Arrival, Channel, Participant, Source, Stage
+
+# The fewer codes that work at once, the less likely a guess is to hit one. Opening the page revives a code.
+_CODE_LIFE_S = 24 * 3600
+
+
+def invite(store: Store, campaign: Campaign, labels: Sequence[str]) -> list[Participant]:
+    """A label that has been invited before gets the same link again."""
+    with store.changing(campaign.name) as db:
+        arrivals = (Arrival(Source.INVITATION, label) for label in labels)
+        return [_known(db, campaign, arrival) or _add(db, campaign, arrival, store.clock()) for arrival in arrivals]
+
+
+def returning(store: Store, campaign: Campaign, arrival: Arrival) -> Participant | None:
+    with store.engine.connect() as db:
+        return _known(db, campaign, arrival)
+
+
+def languages_with_places(store: Store, campaign: Campaign) -> list[str]:
+    with store.engine.connect() as db:
+        return [language for language in campaign.editions if has_place(db, campaign, language, store.clock())]
+
+
+def join(store: Store, campaign: Campaign, who: Arrival | Participant, language: str, native: str) -> Participant:
+    """Take agreement to the form. Someone who had already started is only agreeing to a new text."""
+    now = store.clock()
+    with store.changing(campaign.name) as db:
+        if isinstance(who, Participant):
+            participant = current(db, who.id)
+        else:
+            participant = _known(db, campaign, who) or _add(db, campaign, who, now)
+        if participant.stage in FINISHED:
+            return participant
+        if participant.stage is not Stage.STARTED:
+            if not has_place(db, campaign, language, now):
+                raise NoPlace(f"{campaign.name} has no place in {language}.")
+            change(db, participant, stage=Stage.STARTED, language=language, native_language=native, seen_at=now)
+            participant = current(db, participant.id)
+        _consent(db, campaign, participant, Channel.WEB, now)
+        return participant
+
+
+def consent_on_call(store: Store, campaign: Campaign, participant: Participant) -> None:
+    with store.changing(campaign.name) as db:
+        _consent(db, campaign, current(db, participant.id), Channel.PHONE, store.clock())
+
+
+def decline(store: Store, campaign: Campaign, participant: Participant | None) -> bool:
+    """False for someone who has already recorded. They have refused to go on this way, but have not withdrawn."""
+    with store.changing(campaign.name) as db:
+        if participant is None:
+            _tally(db, campaign.name, "declined")
+            return True
+        has_recorded = db.scalar(select(samples.c.id).where(samples.c.participant == participant.id).limit(1))
+        if has_recorded or current(db, participant.id).stage in FINISHED:
+            return False
+        for table in (tasks, consents):
+            db.execute(delete(table).where(table.c.participant == participant.id))
+        change(db, participant, stage=Stage.DECLINED, native_language="")
+        return True
+
+
+def by_secret(store: Store, campaign: Campaign, secret: str) -> Participant | None:
+    return _one(store, participants.c.campaign == campaign.name, participants.c.secret == secret)
+
+
+def by_code(store: Store, code: str) -> Participant | None:
+    in_use = participants.c.seen_at > store.clock() - _CODE_LIFE_S
+    return _one(store, participants.c.code == code, participants.c.stage != Stage.INVITED, in_use)
+
+
+def by_name(store: Store, name: str, campaign: str | None = None) -> list[Participant]:
+    """By pseudonym, Prolific ID or label. The same person may be in several campaigns."""
+    query = select(participants).where((participants.c.id == name) | (participants.c.reference == name))
+    with store.engine.connect() as db:
+        return [_participant(row) for row in db.execute(query) if campaign in (None, row.campaign)]
+
+
+def erase(store: Store, participant: Participant) -> None:
+    """The audio goes first, so that an interruption leaves a row by which to try again."""
+    with store.changing(participant.campaign) as db:
+        store.audio.remove_folder(folder_of(participant.campaign, participant.id))
+        if db.execute(delete(participants).where(participants.c.id == participant.id)).rowcount:
+            _tally(db, participant.campaign, "erased")
+    store.scrub()
+
+
+def current(db: Connection, pseudonym: str) -> Participant:
+    if not (row := db.execute(select(participants).where(participants.c.id == pseudonym)).first()):
+        raise Gone("The participant has withdrawn.")
+    return _participant(row)
+
+
+def change(db: Connection, participant: Participant, **columns: object) -> None:
+    db.execute(update(participants).where(participants.c.id == participant.id).values(columns))
+
+
+def consented(db: Connection, campaign: Campaign, participant: Participant) -> frozenset[Channel]:
+    if not (edition := campaign.editions.get(participant.language or "")):
+        return frozenset()
+    query = select(consents.c.channel).where(
+        consents.c.participant == participant.id,
+        consents.c.version == campaign.consent_version,
+        consents.c.text == edition.consent_text,
+    )
+    return frozenset(map(Channel, db.scalars(query)))
+
+
+def _consent(db: Connection, campaign: Campaign, participant: Participant, channel: Channel, now: float) -> None:
+    if channel not in consented(db, campaign, participant):
+        text = campaign.editions[participant.language or ""].consent_text
+        given = {"channel": channel, "version": campaign.consent_version, "text": text, "given_at": now}
+        db.execute(insert(consents).values(participant=participant.id, **given))
+
+
+def _known(db: Connection, campaign: Campaign, arrival: Arrival) -> Participant | None:
+    """A Prolific ID is no secret, so it opens a page only with the submission's own session."""
+    same = (participants.c.campaign == campaign.name, participants.c.reference == arrival.reference)
+    row = db.execute(select(participants).where(*same)).first()
+    if row and (row.source, row.session_id) != (arrival.source, arrival.session_id):
+        raise AlreadyJoined(f"{arrival.reference} has already joined {campaign.name} by another link.")
+    return _participant(row) if row else None
+
+
+def _add(db: Connection, campaign: Campaign, arrival: Arrival, now: float) -> Participant:
+    codes = (f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}" for _ in range(100))
+    unused = (code for code in codes if not db.scalar(select(participants.c.id).where(participants.c.code == code)))
+    if not (code := next(unused, None)):
+        raise CollectionError("Nearly every keypad code is taken. Erase old participants, or use another bot.")
+    # The letter keeps a spreadsheet from taking a pseudonym for a number.
+    keys = {"id": "p" + secrets.token_hex(6), "secret": secrets.token_hex(16), "code": code}
+    row = {**keys, **vars(arrival), "campaign": campaign.name, "stage": Stage.INVITED, "seen_at": now}
+    return _participant(db.execute(insert(participants).values(row).returning(participants)).one())
+
+
+def _tally(db: Connection, campaign: str, column: str) -> None:
+    db.execute(update(campaigns).where(campaigns.c.name == campaign).values({column: campaigns.c[column] + 1}))
+
+
+def _one(store: Store, *conditions: ColumnElement[bool]) -> Participant | None:
+    with store.engine.connect() as db:
+        row = db.execute(select(participants).where(*conditions)).first()
+    return _participant(row) if row else None
+
+
+def _participant(row: Row[Any]) -> Participant:
+    keys = (row.id, row.campaign, row.secret, row.code)
+    return Participant(*keys, Source(row.source), row.language, Stage(row.stage), row.seen_at)

@@ -1,0 +1,18 @@
+"""CSV in which text stays text."""
+
+import csv
+from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def row_writer(file: TextIO, header: Sequence[str]) -> Callable[[Iterable[object]], None]:
+    writer = csv.writer(file)
+    writer.writerow(header)
+    return lambda cells: writer.writerow(map(_defused, cells))
+
+
+def _defused(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
