@@ -87,9 +87,9 @@ def _samples(db: Connection, campaign: Campaign, now: float) -> tuple[list[CellS
     }
     statuses = {status.value: 0 for status in Status}
     flags: dict[str, int] = defaultdict(int)
-    kinds = (samples.c.language, samples.c.intent, samples.c.status, samples.c.flags, samples.c.past_quota)
+    kinds = (samples.c.language, samples.c.status, samples.c.intent, samples.c.flags, samples.c.past_quota)
     query = select(*kinds, func.count()).where(samples.c.campaign == campaign.name).group_by(*kinds)
-    for language, intent, status, flagged_for, past_quota, count in db.execute(query):
+    for language, status, intent, flagged_for, past_quota, count in db.execute(query):
         cell = cells.setdefault((language, intent), CellStatus(language, intent))
         statuses[status] += count
         cell.usable += count * (status in USABLE)

@@ -96,6 +96,7 @@ samples = Table(
     Column("recogniser", Text),
     Column("predicted", Text),
     Column("confidence", Double),
-    Index(None, "campaign", "language", "status", "intent"),
+    # Covers the counts of the quotas and of the status.
+    Index("ix_samples_counts", "campaign", "language", "status", "intent", "flags", "past_quota"),
     Index(None, "recogniser"),
 )

@@ -22,13 +22,14 @@ class Placed:
 
 
 def placed(layout: Layout, sample: str, fields: Fields) -> Placed:
-    split, language, file = fields["split"], fields["language"], f"{fields['speaker']}_{sample}.wav"
+    split, language, speaker = fields["split"], fields["language"], fields["speaker"]
+    file = f"{speaker}_{sample}.wav"
     match layout:
         case Layout.MANIFEST:
-            audio = f"audio/{language}/{file}"
+            audio = f"audio/{speaker}/{file}"
             return Placed(audio, f"{split}.csv", {"path": audio, **fields})
         case Layout.HUGGINGFACE:
-            name = f"{language}/{file}"
+            name = f"{speaker}/{file}"
             return Placed(f"{split}/{name}", f"{split}/metadata.jsonl", {"file_name": name, **fields})
         case Layout.MINDS14:
             intent = str(fields["intent"]).upper()

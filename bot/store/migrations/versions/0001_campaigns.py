@@ -61,9 +61,9 @@ def upgrade() -> None:
         ("consents", "participant"),
         *(("tasks", column) for column in ("participant", "leased_until")),
         *(("samples", column) for column in ("participant", "task", "audio_digest", "text_digest", "recogniser")),
-        ("samples", "campaign", "language", "status", "intent"),
     ):
         op.create_index("_".join(["ix", table, *columns]), table, columns)
+    op.create_index("ix_samples_counts", "samples", ["campaign", "language", "status", "intent", "flags", "past_quota"])
 
 
 def _required(kind: Any, *names: str) -> list[Column[Any]]:
