@@ -19,6 +19,17 @@ prompts:
   no_agent: "Na této lince vás bohužel nemám na koho přepojit. Kontaktujte nás prosím jinak. Na shledanou."
   busy: "Váš hovor bohužel nikdo nemohl přijmout. Zkuste to prosím později. Na shledanou."
   trouble: "Váš hovor teď bohužel nemůžeme přijmout. Zkuste to prosím později."
+  closed: "V tuto dobu tu bohužel není nikdo, kdo by váš hovor přijal. Zavolejte prosím v naší provozní době. Na shledanou."
+  announcement: "V tomto hovoru jde o {name}."
+  recording_notice: "Tento hovor je nahráván."
+  hold: "Okamžik, prosím."
+  service_trouble: "Promiňte, to se mi nepodařilo vyřídit."
+  digits_heard: "Mám číslo"
+  digits_right: "Je to správně?"
+  digits_more: "Pokračujte prosím zbytkem čísla."
+  digits_invalid: "Promiňte, nemám platné číslo."
+  digits_again: "Řekněte prosím celé číslo znovu, po jednotlivých číslicích."
+  digits_keypad: "Zadejte prosím číslo na klávesnici a potom stiskněte křížek."
 words:
   agree: ["ano", "jo", "jojo", "no jo", "no ano", "jasně", "no jasně", "jistě", "určitě", "samozřejmě", "ovšem",
     "přesně", "přesně tak", "správně", "je to tak", "to je ono", "to sedí", "souhlasí", "souhlasím", "dobře",
@@ -49,3 +60,7 @@ words:
   second: ["dva", "dvě", "dvojka", "2", "druhé", "druhý", "druhá", "to druhé"]
   third: ["tři", "trojka", "3", "třetí", "to třetí"]
   fourth: ["čtyři", "čtyřka", "4", "čtvrté", "to čtvrté"]
+  double: ["dvakrát"]
+  triple: ["třikrát"]
+  digit_1: ["jednička"]
+  digit_2: ["dvojka"]

@@ -19,6 +19,17 @@ prompts:
   no_agent: "Leider kann ich Sie unter dieser Nummer mit niemandem verbinden. Bitte kontaktieren Sie uns auf einem anderen Weg. Auf Wiederhören."
   busy: "Leider konnte niemand Ihren Anruf annehmen. Bitte versuchen Sie es später noch einmal. Auf Wiederhören."
   trouble: "Leider können wir Ihren Anruf gerade nicht annehmen. Bitte versuchen Sie es später noch einmal."
+  closed: "Leider ist um diese Zeit niemand für Sie da. Bitte rufen Sie während unserer Öffnungszeiten wieder an. Auf Wiederhören."
+  announcement: "In diesem Anruf geht es um {name}."
+  recording_notice: "Dieses Gespräch wird aufgezeichnet."
+  hold: "Einen Moment, bitte."
+  service_trouble: "Entschuldigung, das hat leider nicht geklappt."
+  digits_heard: "Ich habe verstanden:"
+  digits_right: "Ist das richtig?"
+  digits_more: "Bitte nennen Sie den Rest der Nummer."
+  digits_invalid: "Entschuldigung, ich habe keine gültige Nummer erkannt."
+  digits_again: "Bitte sagen Sie die ganze Nummer noch einmal, Ziffer für Ziffer."
+  digits_keypad: "Bitte geben Sie die Nummer über die Telefontasten ein, und drücken Sie dann die Rautetaste."
 words:
   agree: ["ja", "jawohl", "jo", "joa", "jep", "jup", "jaja", "genau", "ganz genau", "richtig", "stimmt", "korrekt",
     "exakt", "klar", "na klar", "sicher", "natürlich", "selbstverständlich", "freilich", "absolut", "auf jeden fall",
@@ -57,3 +68,6 @@ words:
   second: ["zwei", "zwo", "die zwei", "2", "zweite", "das zweite", "letzteres"]
   third: ["drei", "die drei", "3", "dritte", "das dritte"]
   fourth: ["vier", "die vier", "4", "vierte", "das vierte"]
+  double: ["doppel", "zweimal", "zwei mal"]
+  triple: ["dreimal", "drei mal"]
+  digit_2: ["zwo"]

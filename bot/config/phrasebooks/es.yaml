@@ -19,6 +19,17 @@ prompts:
   no_agent: "Lo siento, en esta línea no puedo pasarle con nadie. Por favor, contacte con nosotros por otra vía. Adiós."
   busy: "Lo siento, nadie ha podido atender su llamada. Inténtelo de nuevo más tarde. Adiós."
   trouble: "Lo sentimos, ahora no podemos atender su llamada. Inténtelo de nuevo más tarde."
+  closed: "Lo siento, a esta hora no hay nadie que pueda atender su llamada. Vuelva a llamar en nuestro horario de atención. Adiós."
+  announcement: "Motivo de la llamada: {name}."
+  recording_notice: "Esta llamada se está grabando."
+  hold: "Un momento, por favor."
+  service_trouble: "Lo siento, no he podido hacerlo."
+  digits_heard: "He entendido"
+  digits_right: "¿Es correcto?"
+  digits_more: "Continúe con el resto del número, por favor."
+  digits_invalid: "Perdone, no he recibido un número válido."
+  digits_again: "Repita el número completo, cifra por cifra, por favor."
+  digits_keypad: "Marque el número en el teclado y después pulse la tecla almohadilla."
 words:
   # Whisper may write a lone "sí" as the letter C.
   agree: ["sí", "si", "c", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",
@@ -52,3 +63,5 @@ words:
   second: ["dos", "el dos", "2", "segundo", "segunda", "el segundo", "la segunda", "lo segundo"]
   third: ["tres", "el tres", "3", "tercero", "tercera", "el tercero", "la tercera"]
   fourth: ["cuatro", "el cuatro", "4", "cuarto", "cuarta", "el cuarto", "la cuarta"]
+  double: ["doble"]
+  triple: ["triple"]

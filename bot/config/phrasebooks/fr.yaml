@@ -19,6 +19,17 @@ prompts:
   no_agent: "Je regrette, je ne peux vous passer personne sur cette ligne. Veuillez nous contacter par un autre moyen. Au revoir."
   busy: "Je regrette, personne n'a pu prendre votre appel. Veuillez rappeler plus tard. Au revoir."
   trouble: "Nous ne pouvons malheureusement pas prendre votre appel pour le moment. Veuillez rappeler plus tard."
+  closed: "Je regrette, personne ne peut prendre votre appel à cette heure-ci. Veuillez rappeler pendant nos heures d'ouverture. Au revoir."
+  announcement: "Cet appel concerne {name}."
+  recording_notice: "Cet appel est enregistré."
+  hold: "Un instant, s'il vous plaît."
+  service_trouble: "Je regrette, je n'ai pas pu effectuer cette opération."
+  digits_heard: "J'ai noté"
+  digits_right: "C'est bien ça ?"
+  digits_more: "Veuillez me donner la suite du numéro."
+  digits_invalid: "Pardon, je n'ai pas reconnu de numéro valide."
+  digits_again: "Veuillez répéter le numéro en entier, chiffre par chiffre."
+  digits_keypad: "Veuillez taper le numéro sur votre clavier, puis appuyer sur la touche dièse."
 words:
   agree: ["oui", "ouais", "ouaip", "voilà", "c'est ça", "c'est cela", "c'est bien ça", "c'est bien cela", "exact",
     "exactement", "tout à fait", "absolument", "effectivement", "en effet", "bien sûr", "évidemment", "certainement",
@@ -50,3 +61,5 @@ words:
   second: ["deux", "le deux", "2", "deuxième", "le deuxième", "la deuxième", "le second", "la seconde"]
   third: ["trois", "le trois", "3", "troisième", "le troisième", "la troisième"]
   fourth: ["quatre", "le quatre", "4", "quatrième", "le quatrième", "la quatrième"]
+  double: ["deux fois", "double"]
+  triple: ["trois fois", "triple"]

@@ -19,6 +19,17 @@ prompts:
   no_agent: "Maaf, tidak ada petugas di saluran ini. Silakan hubungi kami dengan cara lain. Sampai jumpa."
   busy: "Maaf, belum ada petugas yang bisa menjawab. Silakan coba lagi nanti. Sampai jumpa."
   trouble: "Maaf, saat ini kami tidak dapat menerima panggilan Anda. Silakan coba lagi nanti."
+  closed: "Maaf, saat ini tidak ada petugas yang bisa menerima panggilan Anda. Silakan hubungi kami kembali pada jam kerja. Sampai jumpa."
+  announcement: "Panggilan ini mengenai {name}."
+  recording_notice: "Panggilan ini direkam."
+  hold: "Mohon tunggu sebentar."
+  service_trouble: "Maaf, saya tidak berhasil memprosesnya."
+  digits_heard: "Nomor yang saya catat"
+  digits_right: "Apakah sudah benar?"
+  digits_more: "Silakan lanjutkan sisa nomornya."
+  digits_invalid: "Maaf, saya belum mendapatkan nomor yang valid."
+  digits_again: "Mohon sebutkan lagi seluruh nomornya, angka demi angka."
+  digits_keypad: "Silakan masukkan nomornya dengan tombol telepon, lalu tekan tanda pagar."
 words:
   agree: ["ya", "iya", "iyah", "yap", "yoi", "betul", "benar", "bener", "tepat", "persis", "tentu", "tentu saja",
     "pasti", "oke", "ok", "okay", "baik", "boleh", "sip", "setuju", "itu dia", "he eh", "ada", "masih ada"]
@@ -49,3 +60,6 @@ words:
     "selamat sore", "selamat malam", "permisi", "tolong", "mohon", "dong", "deh", "sih", "kok", "nih", "lah", "aja",
     "saja", "itu", "yang", "pak", "bu", "mas", "mbak", "kak", "jadi", "sebenarnya", "saya rasa", "maksud saya",
     "sekali", "banget", "dulu", "untuk sekarang", "bagus", "mantap", "dan"]
+  double: ["dobel", "double"]
+  triple: ["tripel", "triple"]
+  digit_0: ["kosong"]

@@ -19,6 +19,17 @@ prompts:
   no_agent: "Mi dispiace, su questa linea non posso passarle nessuno. La preghiamo di contattarci in un altro modo. Arrivederci."
   busy: "Mi dispiace, nessuno ha potuto rispondere. La preghiamo di richiamare più tardi. Arrivederci."
   trouble: "Siamo spiacenti, al momento non possiamo rispondere. La preghiamo di richiamare più tardi."
+  closed: "Mi dispiace, a quest'ora nessuno può rispondere. La preghiamo di richiamare durante l'orario di apertura. Arrivederci."
+  announcement: "Questa chiamata riguarda {name}."
+  recording_notice: "Questa chiamata viene registrata."
+  hold: "Un momento, per favore."
+  service_trouble: "Mi dispiace, non è stato possibile completare l'operazione."
+  digits_heard: "Ho capito"
+  digits_right: "È corretto?"
+  digits_more: "Continui con il resto del numero, per favore."
+  digits_invalid: "Mi scusi, non ho ricevuto un numero valido."
+  digits_again: "Per favore, ripeta tutto il numero, una cifra alla volta."
+  digits_keypad: "Digiti il numero sulla tastiera del telefono, poi prema il tasto cancelletto."
 words:
   # Whisper may write a lone "sì" as the letter C.
   agree: ["sì", "si", "c", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",
@@ -51,3 +62,5 @@ words:
   second: ["due", "2", "secondo", "il secondo", "la seconda"]
   third: ["tre", "3", "terzo", "il terzo", "la terza"]
   fourth: ["quattro", "4", "quarto", "il quarto", "la quarta"]
+  double: ["doppio", "due volte"]
+  triple: ["triplo", "tre volte"]

@@ -19,6 +19,17 @@ prompts:
   no_agent: "Helaas kan ik u op deze lijn met niemand doorverbinden. Neem alstublieft op een andere manier contact met ons op. Tot ziens."
   busy: "Helaas kon niemand u te woord staan. Probeert u het later nog eens. Tot ziens."
   trouble: "Helaas kunnen wij u op dit moment niet te woord staan. Probeert u het later nog eens."
+  closed: "Helaas is er op dit tijdstip niemand aanwezig. Belt u alstublieft terug tijdens onze openingstijden. Tot ziens."
+  announcement: "Dit gesprek gaat over {name}."
+  recording_notice: "Dit gesprek wordt opgenomen."
+  hold: "Een ogenblik, alstublieft."
+  service_trouble: "Sorry, dat is niet gelukt."
+  digits_heard: "Ik heb genoteerd:"
+  digits_right: "Klopt dat?"
+  digits_more: "Gaat u verder met de rest van het nummer."
+  digits_invalid: "Sorry, ik heb geen geldig nummer herkend."
+  digits_again: "Zeg alstublieft het hele nummer nog eens, cijfer voor cijfer."
+  digits_keypad: "Toets het nummer in, en sluit af met een hekje."
 words:
   agree: ["ja", "jawel", "jazeker", "jaja", "jep", "jup", "yes", "klopt", "dat klopt", "klopt helemaal", "inderdaad",
     "precies", "juist", "correct", "zeker", "zeker weten", "absoluut", "natuurlijk", "tuurlijk", "uiteraard", "graag",
@@ -55,3 +66,5 @@ words:
   second: ["twee", "2", "tweede", "de tweede", "het tweede"]
   third: ["drie", "3", "derde", "de derde", "het derde"]
   fourth: ["vier", "4", "vierde", "de vierde", "het vierde"]
+  double: ["dubbel", "twee keer", "tweemaal"]
+  triple: ["drie keer", "driemaal"]

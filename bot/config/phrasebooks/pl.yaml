@@ -19,6 +19,17 @@ prompts:
   no_agent: "Niestety na tej linii nie mogę połączyć z konsultantem. Prosimy o kontakt w inny sposób. Do widzenia."
   busy: "Niestety nikt nie mógł odebrać. Proszę spróbować później. Do widzenia."
   trouble: "Niestety nie możemy teraz przyjąć połączenia. Proszę spróbować później."
+  closed: "Niestety o tej porze nikt nie może odebrać. Proszę zadzwonić w godzinach naszej pracy. Do widzenia."
+  announcement: "W tej rozmowie chodzi o {name}."
+  recording_notice: "Ta rozmowa jest nagrywana."
+  hold: "Proszę chwilę poczekać."
+  service_trouble: "Przepraszam, nie udało się tego załatwić."
+  digits_heard: "Mam numer"
+  digits_right: "Czy to się zgadza?"
+  digits_more: "Proszę podać dalszą część numeru."
+  digits_invalid: "Przepraszam, nie udało się rozpoznać prawidłowego numeru."
+  digits_again: "Proszę powtórzyć cały numer, cyfra po cyfrze."
+  digits_keypad: "Proszę wpisać numer na klawiaturze telefonu, a następnie nacisnąć krzyżyk."
 words:
   agree: ["tak", "no tak", "tak jest", "owszem", "zgadza się", "dokładnie", "właśnie", "no właśnie", "oczywiście",
     "jasne", "pewnie", "no pewnie", "jak najbardziej", "dobrze", "dobra", "zgoda", "racja", "potwierdzam",
@@ -49,3 +60,7 @@ words:
   second: ["dwa", "dwójka", "2", "druga", "drugie", "drugą"]
   third: ["trzy", "trójka", "3", "trzecia", "trzecie", "trzecią"]
   fourth: ["cztery", "czwórka", "4", "czwarta", "czwarte", "czwartą"]
+  double: ["dwa razy"]
+  triple: ["trzy razy"]
+  digit_1: ["jedynka"]
+  digit_2: ["dwójka"]

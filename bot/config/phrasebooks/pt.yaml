@@ -19,6 +19,17 @@ prompts:
   no_agent: "Lamento, nesta linha não posso passar a chamada a ninguém. Por favor, contacte-nos de outra forma. Até à próxima."
   busy: "Lamento, ninguém pôde atender a sua chamada. Por favor, tente mais tarde. Até à próxima."
   trouble: "Lamentamos, de momento não podemos atender a sua chamada. Por favor, tente mais tarde."
+  closed: "Lamento, a esta hora não há ninguém para atender a sua chamada. Por favor, volte a ligar no nosso horário de atendimento. Até à próxima."
+  announcement: "Motivo da chamada: {name}."
+  recording_notice: "Esta chamada está a ser gravada."
+  hold: "Um momento, por favor."
+  service_trouble: "Lamento, não consegui concluir o pedido."
+  digits_heard: "Tenho o número"
+  digits_right: "Está correto?"
+  digits_more: "Por favor, continue com o resto do número."
+  digits_invalid: "Desculpe, não recebi um número válido."
+  digits_again: "Por favor, repita o número completo, um algarismo de cada vez."
+  digits_keypad: "Por favor, marque o número no teclado e depois prima a tecla cardinal."
 words:
   agree: ["sim", "claro", "claro que sim", "certo", "correto", "correcto", "exato", "exacto", "exatamente",
     "exactamente", "isso", "é isso", "isso mesmo", "é isso mesmo", "pois é", "com certeza", "sem dúvida",
@@ -50,3 +61,5 @@ words:
   second: ["dois", "2", "segundo", "segunda", "o segundo", "a segunda"]
   third: ["três", "3", "terceiro", "terceira", "o terceiro", "a terceira"]
   fourth: ["quatro", "4", "quarto", "quarta", "o quarto", "a quarta"]
+  double: ["duplo", "duas vezes"]
+  triple: ["triplo", "três vezes"]
