@@ -1,0 +1,149 @@
+"""Pointing one of an account's numbers at a server, through Twilio's REST API."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlsplit
+
+from twilio.base.exceptions import TwilioException
+from twilio.http.http_client import TwilioHttpClient
+from twilio.rest import Client
+
+from telephony.errors import TelephonyError
+
+TIMEOUT_SECONDS = 20.0
+
+
+@dataclass(frozen=True)
+class Change:
+    setting: str
+    old: str | None
+    new: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    number_sid: str
+    changes: tuple[Change, ...]
+
+
+def webhook_settings(public_url: str, fallback_url: str | None = None) -> dict[str, str]:
+    """What a number must have for its calls to reach the server, under the names that Twilio gives them."""
+    if not _is_address(public_url, "https"):
+        raise TelephonyError(
+            f"Twilio streams calls only over TLS, so {public_url} will not do. Give an https address with --public-url."
+        )
+    if fallback_url is not None and not _is_address(fallback_url, "https", "http"):
+        raise TelephonyError("Give --fallback-url a whole address, such as https://backup.example.com/sorry.xml.")
+    return {
+        "voice_url": f"{public_url}/twilio/voice",
+        "voice_method": "POST",
+        "status_callback": f"{public_url}/twilio/status",
+        "status_callback_method": "POST",
+        "voice_fallback_url": fallback_url or f"{public_url}/twilio/fallback",
+        "voice_fallback_method": "POST",
+    }
+
+
+class Account:
+    def __init__(self, sid: str, token: str, api_url: str | None = None) -> None:
+        self._token = token
+        self._client = Client(sid, token, http_client=TwilioHttpClient(timeout=TIMEOUT_SECONDS))
+        if api_url:
+            self._client.api.base_url = api_url
+            # The client would splice TWILIO_EDGE and TWILIO_REGION into the host's name.
+            self._client.edge = self._client.region = None
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> Self:
+        sid, token, api_url = (
+            environment.get(name, "").strip() for name in ("TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN", "TWILIO_API_URL")
+        )
+        # No value is quoted, since the token may have been put in the wrong variable.
+        if not re.fullmatch(r"AC[0-9a-fA-F]{32}", sid):
+            raise TelephonyError(
+                "Set TWILIO_ACCOUNT_SID to the Account SID in Twilio's console: AC and 32 more characters."
+            )
+        if not re.fullmatch(r"[!-~]+", token):
+            raise TelephonyError("Set TWILIO_AUTH_TOKEN to the auth token in Twilio's console.")
+        if api_url and not _is_address(api_url, "https", "http"):
+            raise TelephonyError("Unset TWILIO_API_URL, or set it to an address like https://api.twilio.com.")
+        return cls(sid, token, api_url)
+
+    def plan(self, number: str, settings: Mapping[str, str]) -> Plan:
+        """Which of the settings differ from those that the number has. Nothing is changed."""
+        with self._explained("Nothing was changed."):
+            # The filter also matches longer numbers that contain this one.
+            matches = self._client.incoming_phone_numbers.stream(phone_number=number)
+            found = next((match for match in matches if match.phone_number == number), None)
+        if found is None:
+            raise TelephonyError(
+                f"This Twilio account has no number {number}. Look under Phone Numbers in Twilio's console; "
+                "a subaccount's number needs that subaccount's TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
+            )
+        if found.trunk_sid:
+            raise TelephonyError(
+                f"{number} is attached to the SIP trunk {found.trunk_sid}, so Twilio would ignore these URLs. "
+                "Remove it from that trunk's numbers in Twilio's console, and run this again."
+            )
+        if found.voice_application_sid:
+            raise TelephonyError(
+                f"{number} is attached to the TwiML application {found.voice_application_sid}, so Twilio would ignore "
+                "these URLs. Set its voice configuration to Webhook in Twilio's console, and run this again."
+            )
+        changes = (Change(setting, getattr(found, setting) or None, new) for setting, new in settings.items())
+        return Plan(found.sid, tuple(change for change in changes if change.old != change.new))
+
+    def apply(self, plan: Plan) -> None:
+        with self._explained("The change may or may not have been made; --dry-run shows which."):
+            self._client.incoming_phone_numbers(plan.number_sid).update(**{c.setting: c.new for c in plan.changes})
+
+    @contextmanager
+    def _explained(self, outcome: str) -> Iterator[None]:
+        host = urlsplit(self._client.api.base_url).hostname
+        garbled = f"The answer from {host} was not Twilio's. Check any proxy, and TWILIO_API_URL. {outcome}"
+        try:
+            yield
+        except OSError:
+            raise TelephonyError(
+                f"No answer came from {host}. Check the network and any proxy, and try again. {outcome}"
+            ) from None
+        except (ValueError, TypeError, AttributeError):
+            # The client does not check that a body is JSON of the shape that it expects.
+            raise TelephonyError(garbled) from None
+        except TwilioException as error:
+            status, reason = _refusal(error)
+            if status == 401:
+                message = "Twilio refused the credentials. Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
+            elif status == 429 or status >= 500:
+                message = f"Twilio is busy or in trouble (HTTP {status}). Try again in a few minutes. {outcome}"
+            elif status >= 400:
+                reason = reason.replace(self._token, "[token]").rstrip(".")
+                message = f"Twilio refused the request (HTTP {status}): {reason}. Mend that, and try again."
+            else:
+                message = garbled
+            raise TelephonyError(message) from None
+
+
+def _refusal(error: Exception) -> tuple[int, str]:
+    """The HTTP status, or 0 if there is none, and Twilio's reason."""
+    if status := getattr(error, "status", None):
+        return int(status), str(getattr(error, "msg", None) or getattr(error, "title", "no reason given"))
+    # A failed listing raises the base exception, with the response as its last argument.
+    response = error.args[-1]
+    try:
+        reason = str(json.loads(response.text)["message"])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        reason = "no reason given"
+    return getattr(response, "status_code", 0), reason
+
+
+def _is_address(url: str, *schemes: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
