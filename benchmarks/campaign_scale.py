@@ -51,7 +51,9 @@ def fill(store, campaign, count):
         folder.mkdir(parents=True)
         for index, intent in enumerate(chance.sample(list(campaign.editions[language].cells), TASKS)):
             row = where | {"id": f"s{chance.getrandbits(48):012x}", "participant": person, "intent": intent}
-            tasks.append(row | {"number": index + 1, "state": "done", "takes": 1})
+            tasks.append(
+                row | {"number": index + 1, "state": "done" if index or stage == "completed" else "open", "takes": 1}
+            )
             (folder / f"{index}.wav").write_bytes(wav)
             flags = "clipping" * (chance.random() < 0.05)
             samples.append(

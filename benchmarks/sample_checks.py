@@ -2,7 +2,7 @@
 
     python benchmarks/sample_checks.py dev-audio.csv
 
-Each English MInDS-14 recording is checked as an answer to the banking template's task for its intent, and a part of them
+Each English MInDS-14 recording is checked as an answer to the banking template's task for its intent, and every third
 again as if German had been asked for.
 """
 

@@ -37,6 +37,7 @@ class Edition:
     # Words after which personal data tends to follow, and the words for digits.
     personal_cues: tuple[str, ...] = ()
     digit_words: tuple[str, ...] = ()
+    is_open: bool = True
 
     @property
     def consent_text(self) -> str:
@@ -54,14 +55,17 @@ class Campaign:
     consent_version: str
     # By how a participant left: completed, finished_early, declined, withdrawn or full.
     completion_codes: Mapping[str, str] = field(default_factory=dict)
-    is_open: bool = True
     from_prolific: bool = True
-    study_id: str | None = None
+    study_ids: tuple[str, ...] = ()
     lease_s: float = 600
     long_s: float = 30
     organiser: str = ""
     contact: str = ""
     licence: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        return any(edition.is_open for edition in self.editions.values())
 
     def consent_id(self, edition: Edition) -> str:
         return hashlib.sha256(f"{self.consent_version}\n{edition.consent_text}".encode()).hexdigest()[:16]

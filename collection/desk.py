@@ -12,9 +12,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 import structlog
 from sqlalchemy.exc import DBAPIError
 
-from collection import takes
+from collection import roster, takes
 from collection.campaign import Campaign
-from collection.errors import CollectionError, StoreTrouble
+from collection.errors import CollectionError, NotScrubbed, StoreTrouble
 from collection.store import Store
 from collection.values import Channel, Participant, Sample, Transcript
 from telephony.audio import Audio
@@ -39,6 +39,7 @@ class Desk:
         self.campaigns = campaigns
         self.check_wait_s = CHECK_WAIT_S
         self._store, self._transcribe = store, transcribe
+        self._scrub_due = False
         self._threads = ThreadPoolExecutor(_THREADS, "desk")
         self._checking: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
 
@@ -82,6 +83,13 @@ class Desk:
             await asyncio.wait([task], timeout=self.check_wait_s)
             waiting.clear()
 
+    async def erase(self, participant: Participant) -> None:
+        try:
+            await self.do(roster.erase, participant)
+        except NotScrubbed:
+            log.warning("store not scrubbed yet", campaign=participant.campaign)
+            self._scrub_due = True
+
     def _start_check(self, sample: Sample, waiting: bool) -> "asyncio.Task[None]":
         if sample.id not in self._checking:
             event = asyncio.Event()
@@ -106,6 +114,10 @@ class Desk:
 
     async def _catch_up(self) -> None:
         while True:
+            if self._scrub_due:
+                with suppress(NotScrubbed):
+                    await self.do(lambda store: store.scrub())
+                    self._scrub_due = False
             for campaign in self.campaigns.values():
                 with suppress(StoreTrouble):
                     for sample in await self.do(takes.unrecognised, campaign):

@@ -23,3 +23,7 @@ class NotNow(CollectionError):
 
 class StoreTrouble(CollectionError):
     """The database or the audio could not be read or written."""
+
+
+class NotScrubbed(CollectionError):
+    """Rows were deleted, but copies of them may still lie in the database's files."""

@@ -11,7 +11,7 @@ from telephony.audio import Audio
 from telephony.line import Expect, Line, Prompt
 
 AGREE, REFUSE = "1", "2"
-# Any other key ends a take, or goes straight to the tone.
+# Any other key ends a take, or skips the examples.
 REPEAT, REDO, SKIP, FINISH = "1", "2", "3", "9"
 
 _CONSENT_TRIES = 4
@@ -82,10 +82,14 @@ class _Interview:
     async def _do(self, task: Task) -> None:
         """One attempt at a task, which ends in a take, a key or silence."""
         prompts, self._preamble = self._preamble, []
+        # What is said again if a key cuts it off, since that may be a late # for the take before.
+        essential: list[Prompt] = []
         if self._described != task.id:
-            prompts += [*task_prompts(self._edition, task.intent), self._texts["your_turn"]]
+            situation, description, *examples = task_prompts(self._edition, task.intent)
+            prompts += [situation, description, *examples, self._texts["your_turn"]]
+            essential = [description]
         elif task.retake_for and not prompts:
-            prompts = [self._texts[f"retake_{task.retake_for}"]]
+            prompts = essential = [self._texts[f"retake_{task.retake_for}"]]
         self._described = task.id
         answer = await self._line.ask(*prompts, TONE, expect=Expect.RECORDING)
         key = answer.key
@@ -96,7 +100,7 @@ class _Interview:
         elif key == REDO and not answer.audio:
             await self._redo()
         elif key == REDO or (key and key != FINISH and not answer.prompt_heard):
-            self._preamble = [self._texts["your_turn"]]
+            self._preamble = [*(() if answer.prompt_heard else essential), self._texts["your_turn"]]
         elif answer.audio:
             await self._keep(task, answer.audio, wants_to_finish=key == FINISH)
         elif key == FINISH:

@@ -2,12 +2,12 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from collection.campaign import Campaign
+from collection.campaign import Campaign, Cell
 from collection.errors import NotNow
 from collection.quotas import neediest, places_taken
 from collection.roster import change, consented, current
@@ -38,6 +38,9 @@ def skip(store: Store, campaign: Campaign, participant: Participant, task: str) 
         elif row:
             if sum(row.state == TaskState.SKIPPED for row in own) >= campaign.cap:
                 raise NotNow("No more tasks can be skipped.")
+            taken = places_taken(db, campaign.name, row.language, store.clock(), but_for_task=task)
+            if _with_room(campaign.editions[row.language].cells, taken) == {row.intent}:
+                raise NotNow("No other task is needed.")
             change_task(db, task, state=TaskState.SKIPPED, leased_until=None)
         return _advance(db, campaign, participant, store.clock(), not_this=row.intent if row else None)
 
@@ -94,7 +97,7 @@ def _advance(
             return progress
         taken = places_taken(db, campaign.name, language, now, but_for_task=task.id)
         lapsed = (db.scalar(select(tasks.c.leased_until).where(tasks.c.id == task.id)) or 0) <= now
-        room = {intent for intent, cell in cells.items() if taken[intent] < cell.quota}
+        room = _with_room(cells, taken)
         if task.intent in cells and (task.intent in room or not lapsed or not room):
             change_task(db, task.id, leased_until=now + campaign.lease_s)
             return progress
@@ -111,6 +114,10 @@ def _advance(
     turn = {"participant": participant.id, "number": len(own) + 1, "state": TaskState.OPEN}
     db.execute(insert(tasks).values(id=secrets.token_hex(8), **place, **turn))
     return _progress(db, campaign, participant)
+
+
+def _with_room(cells: Mapping[str, Cell], taken: Counter[str]) -> set[str]:
+    return {intent for intent, cell in cells.items() if taken[intent] < cell.quota}
 
 
 def _progress(db: Connection, campaign: Campaign, participant: Participant) -> Progress:

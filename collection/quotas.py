@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from collection.campaign import Campaign, Cell
 from collection.tables import participants, samples, tasks
-from collection.values import COUNTED, Stage, TaskState
+from collection.values import COUNTED, Flag, Stage, Status, TaskState
 
 
 def places_taken(db: Connection, campaign: str, language: str, now: float, but_for_task: str = "") -> Counter[str]:
@@ -15,6 +15,8 @@ def places_taken(db: Connection, campaign: str, language: str, now: float, but_f
     taken: Counter[str] = Counter()
     for table, holds_place in (
         (samples, samples.c.status.in_(COUNTED)),
+        # These were not asked for again, and are usually accepted.
+        (samples, (samples.c.status == Status.FLAGGED) & (samples.c.flags == Flag.PERSONAL_DATA)),
         (tasks, (tasks.c.leased_until > now) & (tasks.c.id != but_for_task)),
     ):
         query = select(table.c.intent, func.count()).where(table.c.campaign == campaign, table.c.language == language)
@@ -35,7 +37,7 @@ def has_place(db: Connection, campaign: Campaign, language: str, now: float) -> 
     )
     handed_out = select(func.count()).where(tasks.c.participant.in_(at_work), tasks.c.state != TaskState.SKIPPED)
     promised = campaign.tasks * len(db.scalars(at_work).all()) - (db.scalar(handed_out) or 0)
-    return campaign.is_open and free > max(0, promised)
+    return campaign.editions[language].is_open and free > max(0, promised)
 
 
 def neediest(

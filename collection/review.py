@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import select, update
 
+from collection.campaign import Campaign
 from collection.errors import CollectionError
+from collection.quotas import places_taken
 from collection.store import Store
 from collection.tables import samples
-from collection.values import Status
+from collection.values import COUNTED, Status
 
 AWAITING = (Status.FLAGGED, Status.UNCHECKED)
 
@@ -44,15 +46,19 @@ def items(store: Store, campaign: str, statuses: Collection[Status] = AWAITING) 
         ]
 
 
-def decide(store: Store, campaign: str, accept: Collection[str] = (), reject: Collection[str] = ()) -> None:
+def decide(store: Store, campaign: Campaign, accept: Collection[str] = (), reject: Collection[str] = ()) -> None:
     """All of them, or none. A rejected sample is kept, and its place in the quota is offered again."""
     if both := set(accept) & set(reject):
         raise CollectionError(f"{min(both)} cannot be both accepted and rejected. Nothing was changed.")
-    with store.changing(campaign) as db:
-        for ids, verdict in ((accept, Status.ACCEPTED), (reject, Status.REJECTED)):
+    with store.changing(campaign.name) as db:
+        for ids, verdict in ((reject, Status.REJECTED), (accept, Status.ACCEPTED)):
             for sample in ids:
-                this = (samples.c.id == sample, samples.c.campaign == campaign)
-                if (status := db.scalar(select(samples.c.status).where(*this))) in (None, Status.REPLACED):
-                    problem = "was replaced by a later take" if status else f"is not a sample of {campaign}"
+                this = (samples.c.id == sample, samples.c.campaign == campaign.name)
+                if not (row := db.execute(select(samples).where(*this)).first()) or row.status == Status.REPLACED:
+                    problem = "was replaced by a later take" if row else f"is not a sample of {campaign.name}"
                     raise CollectionError(f"{sample} {problem}. Nothing was changed.")
                 db.execute(update(samples).where(*this).values(status=verdict))
+                edition = campaign.editions.get(row.language)
+                if verdict is Status.ACCEPTED and row.status not in COUNTED and edition and row.intent in edition.cells:
+                    taken = places_taken(db, campaign.name, row.language, store.clock())[row.intent]
+                    db.execute(update(samples).where(*this).values(past_quota=taken > edition.cells[row.intent].quota))

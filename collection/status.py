@@ -58,13 +58,15 @@ def campaign_status(store: Store, campaign: Campaign) -> CampaignStatus:
         by_stage = select(participants.c.stage, func.count(), func.sum(participants.c.silences))
         counts = db.execute(by_stage.where(mine).group_by(participants.c.stage)).all()
         gone_quiet = (participants.c.stage == Stage.STARTED) & (participants.c.seen_at <= now - campaign.lease_s)
-        drop_outs = [
-            DropOut(row.id, row.reference, row.language, row.tasks_done, row.silences, iso_time(row.seen_at))
-            for row in db.execute(with_tasks_done(mine & gone_quiet).order_by(participants.c.seen_at))
-        ]
+        quiet = db.execute(with_tasks_done(mine & gone_quiet).order_by(participants.c.seen_at)).all()
         tallies = db.execute(select(campaigns).where(campaigns.c.name == campaign.name)).first()
+    drop_outs = [
+        DropOut(row.id, row.reference, row.language, row.tasks_done, row.silences, iso_time(row.seen_at))
+        for row in quiet
+        if row.tasks_done < campaign.tasks
+    ]
     stages = Counter({stage.value: 0 for stage in Stage} | {stage: count for stage, count, _ in counts})
-    stages.update(dropped_out=len(drop_outs), started=-len(drop_outs))
+    stages.update(dropped_out=len(drop_outs), completed=len(quiet) - len(drop_outs), started=-len(quiet))
     stages.update(declined=tallies.declined if tallies else 0, withdrawn=tallies.erased if tallies else 0)
     silences = sum(silences for _, _, silences in counts)
     return CampaignStatus(campaign.name, campaign.is_open, cells, statuses, flags, dict(stages), silences, drop_outs)

@@ -105,9 +105,9 @@ def _varied(texts: Sequence[str]) -> list[str]:
     """Whole sentences that are unlike one another, so that participants do not all say the same."""
     texts = list(dict.fromkeys(texts[:_CANDIDATES]))
     fitting = sorted((t for t in texts if len(t) <= _LONGEST_EXAMPLE and not any(map(str.isdigit, t))), key=len)
-    longer_half = fitting[len(fitting) // 2 :]
-    sentences = [text for text in longer_half if text[-1] in ".?!。？！؟"]
-    pool = next((pool for pool in (sentences, longer_half, fitting) if len(pool) >= EXAMPLES_SHOWN), texts)
+    longer = fitting[len(fitting) // 4 :]
+    sentences = [text for text in longer if text[-1] in ".?!。？！؟"]
+    pool = next((pool for pool in (sentences, longer, fitting) if len(pool) >= EXAMPLES_SHOWN), texts)
     chosen = pool[:1]
     while len(chosen) < min(EXAMPLES_SHOWN, len(pool)):
         others = (text for text in pool if text not in chosen)

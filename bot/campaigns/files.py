@@ -67,9 +67,8 @@ def read_campaign(bot: Bot, path: Path) -> Campaign:
         file.cap,
         file.consent.version,
         file.completion_codes.model_dump(exclude_none=True),
-        is_open=file.open,
         from_prolific=file.prolific,
-        study_id=file.study_id,
+        study_ids=tuple(file.study_id),
         lease_s=60 * file.lease_minutes,
         long_s=file.long_seconds,
         organiser=file.organiser,
@@ -99,10 +98,10 @@ def _edition(file: CampaignFile, language: str, problems: list[str]) -> Edition:
                 problems.append(f"intents.{intent}.examples: {language} has {len(examples)}. Give {EXAMPLES_SHOWN}")
             cells[intent] = Cell(text(f"intents.{intent}.description", situation.description), examples, quota)
     if not cells:
-        problems.append(f"quota: Nothing is wanted in {language}. Give it a quota, or take it out of `languages`")
+        problems.append(f"quota: Nothing is wanted in {language}. Give it a quota. To close it, use `open`")
 
     book = phrasebook(language)
-    own = book.texts | (for_language(file.texts, language) or {})
+    own = book.texts | file.texts.get(primary(language), {}) | (for_language(file.texts, language) or {})
     return Edition(
         language,
         text("title", file.title),
@@ -117,6 +116,7 @@ def _edition(file: CampaignFile, language: str, problems: list[str]) -> Edition:
         },
         tuple(book.personal),
         tuple(book.digits),
+        is_open=_setting(file.open, language) is not False,
     )
 
 
@@ -127,7 +127,7 @@ def _setting(by_language: Mapping[str, T], language: str) -> T | None:
 
 def _stray_keys(file: CampaignFile) -> list[str]:
     known = {EVERY_LANGUAGE, *file.languages, *map(primary, file.languages)}
-    settings: dict[str, Mapping[str, object]] = {"number": file.number, "quota": file.quota}
+    settings: dict[str, Mapping[str, object]] = {"open": file.open, "number": file.number, "quota": file.quota}
     quotas = {f"intents.{name}.quota": situation.quota for name, situation in file.intents.items()}
     problems = [
         f"{key}: {language} is not in `languages`. Add it there, or remove it here"

@@ -1,18 +1,14 @@
-"""What campaigns add to a server's start: warnings, clips, and examples for a bot that has none."""
+"""What campaigns add to a server's start: warnings, the tone, and examples for a bot that has none."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from bot.config.folder import Bot
 from bot.terminal import warn
-from bot.voice.clips import load_clips
-from collection.campaign import TONE, Campaign
-from collection.prompts import all_prompts
+from collection.campaign import Campaign
 from nlu.data import Example
 from telephony import mulaw
 from telephony.audio import LINE_RATE, Audio
-from telephony.line import Prompt
 
 _TONE_HZ, _TONE_MS = 880, 250
 
@@ -25,10 +21,9 @@ def warn_of_gaps(campaign: Campaign) -> None:
             warn(f"{campaign.name} lacks {english} texts in {language}, and uses English. Write them under `texts`.")
 
 
-def campaign_clips(bot: Bot, campaigns: Iterable[Campaign]) -> dict[Prompt, bytes]:
+def tone_clip() -> bytes:
     wave = 0.3 * np.sin(2 * np.pi * _TONE_HZ * np.arange(_TONE_MS * LINE_RATE // 1000) / LINE_RATE)
-    tone = mulaw.encode(Audio(wave.astype(np.float32), LINE_RATE).faded())
-    return {TONE: tone} | load_clips(bot, {prompt for campaign in campaigns for prompt in all_prompts(campaign)}, {})
+    return mulaw.encode(Audio(wave.astype(np.float32), LINE_RATE).faded())
 
 
 def shown_examples(campaigns: Iterable[Campaign]) -> list[Example]:

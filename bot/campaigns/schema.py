@@ -4,7 +4,7 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
 
-from bot.config.schema import Language, Name, PhoneNumber, Section
+from bot.config.schema import Language, Name, PhoneNumber, Section, as_list
 from collection.campaign import LONGEST_TAKE_S
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ Varying = Annotated[dict[Language, T], BeforeValidator(_for_every_language)]
 Spoken = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Shown = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 Code = Annotated[str, AfterValidator(_alphanumeric)]
+StudyId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Quota = Annotated[int, Field(ge=0, le=1_000_000)]
 
 
@@ -57,7 +58,7 @@ class Situation(Section):
 
 class CampaignFile(Section):
     version: int = FORMAT_VERSION
-    open: bool = True
+    open: Varying[bool] = {}
     languages: Annotated[list[Language], Field(min_length=1)]
     number: Varying[PhoneNumber] = {}
     quota: Varying[Quota]
@@ -66,7 +67,7 @@ class CampaignFile(Section):
     lease_minutes: Annotated[float, Field(gt=0, le=1440)] = 10
     long_seconds: Annotated[float, Field(gt=0, le=LONGEST_TAKE_S)] = 30
     prolific: bool = True
-    study_id: Name | None = None
+    study_id: Annotated[list[StudyId], BeforeValidator(as_list)] = []
     completion_codes: CompletionCodes
     organiser: Spoken = ""
     contact: Spoken = ""

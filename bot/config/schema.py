@@ -39,6 +39,10 @@ def phone_number(value: object) -> str:
     return number
 
 
+def as_list(value: object) -> object:
+    return value if isinstance(value, list) else [value]
+
+
 def _rate(value: object) -> float:
     text = str(value).strip()
     try:
@@ -126,6 +130,17 @@ class Prompts(Section):
     no_agent: Localised = {}
     busy: Localised = {}
     trouble: Localised = {}
+    closed: Localised = {}
+    announcement: Localised = {}
+    recording_notice: Localised = {}
+    hold: Localised = {}
+    service_trouble: Localised = {}
+    digits_heard: Localised = {}
+    digits_right: Localised = {}
+    digits_more: Localised = {}
+    digits_invalid: Localised = {}
+    digits_again: Localised = {}
+    digits_keypad: Localised = {}
 
 
 class WordLists(Section):
@@ -141,6 +156,11 @@ class WordLists(Section):
     third: list[str] = []
     fourth: list[str] = []
     filler: list[str] = []
+    double: list[str] = []
+    triple: list[str] = []
+    digit_0: list[str] = []
+    digit_1: list[str] = []
+    digit_2: list[str] = []
 
 
 class Translation(Section):

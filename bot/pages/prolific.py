@@ -16,7 +16,9 @@ def arrival_of(campaign: Campaign, query: Mapping[str, str]) -> Arrival | None:
     """None if the address is not one that this campaign's study would have made."""
     given = {name.upper(): value.strip() for name, value in query.items()}
     person, study, session = (given.get(name, "") for name in _NAMES)
-    well_formed = person and all(re.fullmatch(r"[A-Za-z0-9_-]{0,64}", value) for value in (person, study, session))
-    if not (campaign.from_prolific and well_formed and campaign.study_id in (None, study)):
+    well_formed = (
+        person and session and all(re.fullmatch(r"[A-Za-z0-9_-]{0,64}", value) for value in (person, study, session))
+    )
+    if not (campaign.from_prolific and well_formed and study in (campaign.study_ids or [study])):
         return None
     return Arrival(Source.PROLIFIC, person, study, session)

@@ -86,14 +86,14 @@ class ParticipantRoutes:
 
     async def _show(self, visit: Visit, notice: str | None = None) -> web.Response:
         visit, participant = await self._own(visit)
-        now = await self._desk.do(progress.advance, visit.campaign, participant)
+        # Someone whose language has been taken out of the campaign is owed for what they did.
+        is_stranded = participant.stage is Stage.STARTED and participant.language not in visit.campaign.editions
+        now = await self._desk.do(progress.finish if is_stranded else progress.advance, visit.campaign, participant)
         stage, prolific = now.participant.stage, participant.source is Source.PROLIFIC
         if stage in FINISHED or (stage is Stage.DECLINED and "language" not in visit.request.query):
             return visit.message(stage, progress=now, prolific=prolific)
         if stage is not Stage.STARTED:
             return await self._consent_form(visit, prolific)
-        if participant.language not in visit.campaign.editions:
-            return visit.message("full", progress=now, prolific=prolific)
         if not now.task or Channel.WEB not in now.consented:
             return visit.page("consent", languages=[visit.edition], progress=now)
         if notice is None and visit.request.query.get("heard") == "nothing":
@@ -106,7 +106,7 @@ class ParticipantRoutes:
         form = await _form(visit)
         match form.get("action"):
             case "withdraw":
-                await self._desk.do(roster.erase, participant)
+                await self._desk.erase(participant)
                 return visit.message("withdrawn", prolific=participant.source is Source.PROLIFIC)
             case "finish":
                 await self._desk.do(progress.finish, visit.campaign, participant)

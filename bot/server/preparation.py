@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.campaigns.files import load_campaigns
-from bot.campaigns.preparation import campaign_clips, shown_examples, warn_of_gaps
+from bot.campaigns.preparation import shown_examples, tone_clip, warn_of_gaps
 from bot.config.folder import Bot
 from bot.dialogue.script import Script, write_script
 from bot.errors import ConfigError
@@ -12,7 +12,8 @@ from bot.models import SavedModel, current_model
 from bot.terminal import warn
 from bot.training import trained_model
 from bot.voice.clips import load_clips
-from collection.campaign import Campaign
+from collection.campaign import TONE, Campaign
+from collection.prompts import all_prompts
 from telephony import mulaw
 from telephony.line import Prompt
 
@@ -42,10 +43,11 @@ def prepare(bot: Bot) -> Prepared:
         )
     if not script.agent:
         warn(f"No caller can reach a person until `agent` is set to a phone number in {bot.config_path}")
-    clips = load_clips(bot, script.all_prompts(), script.files)
+    interviews = [prompt for campaign in campaigns.values() for prompt in all_prompts(campaign)]
+    clips = load_clips(bot, [*script.all_prompts(), *interviews], script.files) | {TONE: tone_clip()}
     for language, prompts in script.prompts.items():
         if (length_s := len(clips[prompts["greeting"]]) / mulaw.BYTES_PER_MS / 1000) > _LONGEST_GREETING_S:
             warn(f"The {language} greeting takes {length_s:.1f} s. Keep it under {_LONGEST_GREETING_S} s.")
     for campaign in campaigns.values():
         warn_of_gaps(campaign)
-    return Prepared(bot, model, script, clips | campaign_clips(bot, campaigns.values()), campaigns)
+    return Prepared(bot, model, script, clips, campaigns)

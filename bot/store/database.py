@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,23 +12,24 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.errors import BotError
 from bot.store.audio import AudioFolder
-from collection.errors import StoreTrouble
+from collection.errors import NotScrubbed
 from collection.store import Store
 
 # The last migration. It is named here so that opening a store which is up to date does not load Alembic.
 FORMAT_VERSION = "0001"
 
 _LOCK_WAIT_S = 20
+_READER_WAIT_MS = 2000
 
 
 @contextmanager
-def open_store(bot_folder: Path) -> Iterator[Store]:
+def open_store(bot_folder: Path, lock_wait_s: float = _LOCK_WAIT_S) -> Iterator[Store]:
     folder = bot_folder / "store"
     folder.mkdir(mode=0o700, exist_ok=True)
     path = folder / "intentline.sqlite"
     # Values would put participants' and callers' details into tracebacks.
     engine = create_engine(
-        URL.create("sqlite", database=str(path)), connect_args={"timeout": _LOCK_WAIT_S}, hide_parameters=True
+        URL.create("sqlite", database=str(path)), connect_args={"timeout": lock_wait_s}, hide_parameters=True
     )
     event.listen(engine, "connect", _configure)
     try:
@@ -62,10 +63,14 @@ def _migrate(engine: Engine, path: Path) -> None:
 
 def _scrub(engine: Engine) -> None:
     """Zeroing a deleted row misses the copies in the write-ahead log, and those left when pages were split."""
-    with engine.connect() as db:
+    with suppress(DBAPIError), engine.connect() as db:
         db.exec_driver_sql("VACUUM")
-        if db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            raise StoreTrouble(
-                "The rows and audio are deleted, but a long read kept the database's log from being cleared. "
-                "That happens at the next erasure, or when the store is next closed."
-            )
+        # Writers wait for as long as this waits for readers, so it gets a short wait, on a connection of its own.
+        db.detach()
+        db.exec_driver_sql(f"PRAGMA busy_timeout={_READER_WAIT_MS}")
+        if not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+            return
+    raise NotScrubbed(
+        "The rows and audio are deleted, but the database is busy or full, so its files may still hold copies. "
+        "They go at the next erasure, or when nothing has the store open."
+    )

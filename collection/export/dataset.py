@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,8 @@ from collection.spreadsheet import row_writer
 from collection.store import Store
 from collection.tables import participants, samples
 from collection.values import USABLE
+
+_SPEAKERS_A_READ = 100
 
 
 def export(store: Store, campaign: Campaign, target: Path, layout: Layout, splits: Splits, flagged: bool) -> Summary:
@@ -40,15 +42,8 @@ def export(store: Store, campaign: Campaign, target: Path, layout: Layout, split
 def _write(store: Store, campaign: Campaign, folder: Path, layout: Layout, splits: Splits, flagged: bool) -> Summary:
     summary = Summary()
     tables: dict[str, Callable[[Fields], object]] = {}
-    query = (
-        select(samples, participants.c.ordinal, participants.c.native_language)
-        .join(participants, samples.c.participant == participants.c.id)
-        .where(samples.c.campaign == campaign.name, samples.c.status.in_((*USABLE, *AWAITING)))
-        # Not by time, which a list of submissions could be matched against.
-        .order_by(samples.c.participant, samples.c.id)
-    )
-    with ExitStack() as files, store.engine.connect() as db:
-        for row in db.execute(query, execution_options={"yield_per": 1000}):
+    with ExitStack() as files:
+        for row in _rows(store, campaign):
             if row.status in AWAITING and not flagged:
                 summary.held_back += 1
                 continue
@@ -68,6 +63,25 @@ def _write(store: Store, campaign: Campaign, folder: Path, layout: Layout, split
             tables[place.table](place.row)
             summary.add(row, split)
     return summary
+
+
+def _rows(store: Store, campaign: Campaign) -> Iterator[Row[Any]]:
+    """In short reads, since a long one would keep an erasure from clearing the database's log.
+
+    They are not in order of time, which a list of submissions could be matched against.
+    """
+    with store.engine.connect() as db:
+        speakers = sorted(db.scalars(select(participants.c.id).where(participants.c.campaign == campaign.name)))
+    query = (
+        select(samples, participants.c.ordinal, participants.c.native_language)
+        .join(participants, samples.c.participant == participants.c.id)
+        .where(samples.c.status.in_((*USABLE, *AWAITING)))
+        .order_by(samples.c.participant, samples.c.id)
+    )
+    for start in range(0, len(speakers), _SPEAKERS_A_READ):
+        with store.engine.connect() as db:
+            rows = db.execute(query.where(samples.c.participant.in_(speakers[start : start + _SPEAKERS_A_READ]))).all()
+        yield from rows
 
 
 def _fields(row: Row[Any], split: str) -> Fields:

@@ -26,16 +26,20 @@ class Payment:
 
 
 def payments(store: Store, campaign: Campaign) -> list[Payment]:
-    """Those who completed, and those who stopped early having recorded something, whatever the checks found."""
-    usable = select(func.count()).where(samples.c.participant == participants.c.id, samples.c.status.in_(USABLE))
-    query = with_tasks_done((participants.c.campaign == campaign.name) & participants.c.stage.in_(FINISHED))
-    query = query.add_columns(usable.scalar_subquery().label("usable")).order_by(participants.c.finished_at)
+    """Those who did every task, and those who stopped early having recorded something, whatever the checks found."""
+    own = select(func.count()).where(samples.c.participant == participants.c.id)
+    counts = {"recorded": own, "usable": own.where(samples.c.status.in_(USABLE))}
+    query = with_tasks_done(participants.c.campaign == campaign.name).order_by(participants.c.seen_at)
     with store.engine.connect() as db:
-        return [
-            Payment(
-                *(row.reference, row.source, row.study_id, row.session_id, row.language, row.stage),
-                *(campaign.completion_codes.get(row.stage, ""), row.tasks_done, row.usable, iso_time(row.finished_at)),
-            )
-            for row in db.execute(query)
-            if row.stage == Stage.COMPLETED or row.tasks_done
-        ]
+        rows = db.execute(
+            query.add_columns(*(count.scalar_subquery().label(name) for name, count in counts.items()))
+        ).all()
+    owed = []
+    for row in rows:
+        # Someone may hang up after their last recording without waiting for the code.
+        stage = Stage.COMPLETED if row.tasks_done >= campaign.tasks else row.stage
+        if stage in FINISHED and row.recorded:
+            who = (row.reference, row.source, row.study_id, row.session_id, row.language)
+            work = (row.tasks_done, row.usable, iso_time(row.finished_at or row.seen_at))
+            owed.append(Payment(*who, stage, campaign.completion_codes.get(stage, ""), *work))
+    return owed

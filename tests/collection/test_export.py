@@ -108,7 +108,14 @@ def test_those_who_did_some_work_and_finished_are_paid(study):
     study.complete(study.join("whole"))
     study.record(half := study.join("half"))
     study.record(study.join("still going"))
+    hasty = study.join("hung up before the code")
+    for _ in range(2):
+        study.record(hasty)
     for person in (half, study.join("nothing")):
         progress.finish(study.store, study.campaign, person)
     owed = {(p.reference, p.completion_code, p.tasks_done) for p in payments(study.store, study.campaign)}
-    assert owed == {("whole", "COMPLETED", 2), ("half", "FINISHEDEARLY", 1)}
+    assert owed == {
+        ("whole", "COMPLETED", 2),
+        ("half", "FINISHEDEARLY", 1),
+        ("hung up before the code", "COMPLETED", 2),
+    }

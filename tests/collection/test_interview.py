@@ -35,7 +35,8 @@ class Caller(ScriptedLine):
         return not any(prompt.name == self._deaf_to for prompt in prompts)
 
     async def ask(self, *prompts, expect):
-        if expect == "nothing" and not (self.answers and getattr(self.answers[0], "prompt_heard", True) is False):
+        upcoming = self.answers[0] if self.answers else None
+        if expect == "nothing" and (upcoming, prompts[0].name) != (cuts_in("2"), "saved"):
             await self.say(*prompts)
             return SILENCE
         answer = await super().ask(*prompts, expect=expect)
@@ -130,8 +131,9 @@ async def test_keys_repeat_skip_and_redo(study):
     assert sorted(item.status for item in study.items()) == ["clean", "clean", "replaced"]
 
 
-async def test_the_last_recording_can_be_redone_and_hash_goes_straight_to_the_tone(study):
-    said = await ring(study, study.join().code, "1", "2", cuts_in("#"), speaks(), speaks(), cuts_in("2"), speaks())
+async def test_the_last_recording_can_be_redone_and_hash_skips_the_examples_but_not_the_description(study):
+    said = await ring(study, study.join().code, "1", cuts_in("#"), "2", speaks(), speaks(), cuts_in("2"), speaks())
+    assert said[said.index("tone") + 1 :][:3] == ["task.balance", "your_turn", "tone"]
     assert "not_possible" in said and "retake_silence" not in said
     assert sorted(item.status for item in study.items()) == ["clean", "clean", "replaced"]
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from collection import progress, review, roster
 from collection.errors import NoPlace, NotNow
 from collection.values import Stage, Status
-from tests.support.campaigns import Study, small_campaign, stored_in
+from tests.support.campaigns import Study, edition, small_campaign, stored_in
 
 
 def usable(study):
@@ -62,7 +62,7 @@ def test_someone_who_started_may_finish_a_full_and_closed_campaign(study):
     study.clock.now += study.campaign.lease_s + 1
     for _ in range(3):
         study.complete(study.join())
-    study.campaign = replace(study.campaign, is_open=False)
+    study.campaign = replace(study.campaign, editions={"en-GB": replace(edition(quota=2), is_open=False)})
     assert study.advance(study.complete(late)).participant.stage is Stage.COMPLETED
     assert sum(cell.past_quota for cell in study.status().cells) == 2
 
@@ -73,7 +73,7 @@ def test_a_rejected_sample_makes_its_cell_the_neediest(study):
         study.complete(study.join())
     assert roster.languages_with_places(study.store, study.campaign) == []
     rejected = study.items()[3]
-    review.decide(study.store, "pilot", reject=[rejected.id])
+    review.decide(study.store, study.campaign, reject=[rejected.id])
     assert study.advance(study.join()).task.intent == rejected.intent
 
 
@@ -91,6 +91,22 @@ def test_skipping_gives_another_intent_and_has_a_limit(study):
         assert after.intent != before.intent and after.number == 1
     with pytest.raises(NotNow):
         progress.skip(study.store, study.campaign, person, after.id)
+
+
+def test_the_last_task_that_is_needed_cannot_be_swapped_for_one_that_is_not(study):
+    study.campaign = small_campaign(quota=1, tasks=1)
+    for _ in range(2):
+        study.complete(study.join())
+    person = study.join()
+    with pytest.raises(NotNow):
+        progress.skip(study.store, study.campaign, person, study.advance(person).task.id)
+
+
+def test_a_sample_that_awaits_review_for_personal_data_keeps_its_place(study):
+    study.campaign = small_campaign(quota=1, tasks=1)
+    for _ in range(3):
+        study.record(study.join(), "my name is Test Person")
+    assert roster.languages_with_places(study.store, study.campaign) == []
 
 
 STEPS = ("record", "record", "mumble", "skip", "redo", "wait")

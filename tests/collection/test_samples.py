@@ -78,9 +78,9 @@ def test_personal_data_waits_for_a_reviewer_and_brings_no_retake(study):
     sample = study.record(person, "my name is Test Person")
     assert (study.advance(person).task.number, study.item(sample).status) == (2, "flagged")
     with pytest.raises(CollectionError, match="nope is not a sample"):
-        review.decide(study.store, "pilot", accept=[sample.id, "nope"])
+        review.decide(study.store, study.campaign, accept=[sample.id, "nope"])
     assert study.item(sample).status == "flagged"
-    review.decide(study.store, "pilot", accept=[sample.id])
+    review.decide(study.store, study.campaign, accept=[sample.id])
     assert study.item(sample).status == "accepted"
 
 
@@ -145,6 +145,19 @@ def test_erasure_leaves_no_byte_behind_in_a_database_of_many_pages(study, tmp_pa
         for trace in (people[number].id, people[number].secret, f"reference{number}x", f"words {'z' * number}y"):
             assert trace.encode() not in stored
         assert b"reference30x" in stored
+
+
+async def test_an_erasure_that_a_reader_holds_up_is_finished_later(study, tmp_path):
+    person = study.complete(study.join("someone in particular"))
+    desk = Desk(study.store, {"pilot": study.campaign}, None)
+    with study.store.engine.connect() as reader:
+        reader.exec_driver_sql("BEGIN")
+        reader.exec_driver_sql("SELECT * FROM samples").all()
+        await desk.erase(person)
+    async with desk.staffed(), asyncio.timeout(10):
+        while any(b"in particular" in path.read_bytes() for path in tmp_path.glob("store/*.sqlite*")):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+    assert study.items() == []
 
 
 async def test_audio_is_stored_before_recognition_and_is_recognised_later_if_that_fails(study, no_leaked_tasks):

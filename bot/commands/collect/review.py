@@ -12,6 +12,7 @@ from bot.commands.output import print_json, stdout
 from bot.terminal import note, printable
 
 if TYPE_CHECKING:
+    from collection.campaign import Campaign
     from collection.review import Item
     from collection.store import Store
 
@@ -30,7 +31,7 @@ def review(
 
     with open_campaign(folder, name) as (store, campaign):
         if accept or reject:
-            decide(store, campaign.name, accept or (), reject or ())
+            decide(store, campaign, accept or (), reject or ())
             for verdict, ids in ((Status.ACCEPTED, accept), (Status.REJECTED, reject)):
                 for sample in ids or ():
                     print_json({"id": sample, "status": verdict}) if as_json else stdout.print(f"{sample} {verdict}")
@@ -41,7 +42,7 @@ def review(
             note("There are no samples." if everything else "No sample awaits review. --all shows the others.")
         for number, item in enumerate(queue, 1):
             print_json(asdict(item)) if as_json else _show(item, f"{number}/{len(queue)}")
-            if asking and item.status != Status.REPLACED and not _ask(store, campaign.name, item):
+            if asking and item.status != Status.REPLACED and not _ask(store, campaign, item):
                 break
 
 
@@ -56,7 +57,7 @@ def _show(item: "Item", place: str) -> None:
     stdout.print(f"  {item.path}", style="dim")
 
 
-def _ask(store: "Store", campaign: str, item: "Item") -> bool:
+def _ask(store: "Store", campaign: "Campaign", item: "Item") -> bool:
     """Whether to go on. Each verdict is saved at once."""
     from rich.prompt import Prompt
 

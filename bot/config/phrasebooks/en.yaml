@@ -19,6 +19,17 @@ prompts:
   no_agent: "Sorry, there is nobody I can put you through to on this line. Please contact us another way. Goodbye."
   busy: "Sorry, nobody could take your call. Please try again later. Goodbye."
   trouble: "Sorry, we can't take your call right now. Please try again later."
+  closed: "Sorry, nobody is here to take your call at this time. Please ring again during our opening hours. Goodbye."
+  announcement: "This call is about {name}."
+  recording_notice: "This call is recorded."
+  hold: "One moment, please."
+  service_trouble: "Sorry, I couldn't get that done."
+  digits_heard: "I have"
+  digits_right: "Is that right?"
+  digits_more: "Please go on with the rest of the number."
+  digits_invalid: "Sorry, I didn't get a valid number."
+  digits_again: "Please say the whole number again, one digit at a time."
+  digits_keypad: "Please type the number on your keypad, and then press the hash key."
 words:
   # Agreement with a question.
   agree: ["yes", "yeah", "yep", "yup", "yea", "aye", "sure", "correct", "right", "exactly", "absolutely", "indeed",
@@ -53,3 +64,7 @@ words:
   second: ["two", "too", "2", "second", "second one", "2nd", "number two", "number 2", "latter"]
   third: ["three", "3", "third", "third one", "3rd", "number three", "number 3"]
   fourth: ["four", "4", "fourth", "fourth one", "4th", "number four", "number 4"]
+  # In a number: the next digit comes twice, or three times; and other words for 0, 1 and 2.
+  double: ["double"]
+  triple: ["triple", "treble"]
+  digit_0: ["oh", "o", "nought"]
