@@ -17,6 +17,8 @@ class Piece:
 
     audio: Audio
     language: LanguageChoice
+    # A number is expected, in which saying the same thing again is no loop.
+    digits: bool = False
 
 
 @dataclass(frozen=True)

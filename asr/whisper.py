@@ -14,7 +14,7 @@ from asr.errors import RecognitionError
 from asr.hypotheses import NBest, from_scores
 from asr.language import LanguageChoice, whisper_code
 from asr.recogniser import MODEL_RATE, Piece, Recognition
-from asr.windows import Shape, shape_for
+from asr.windows import FOR_DIGITS, Shape, shape_for
 from telephony.audio import Audio, Samples
 
 # The best hypothesis's mean log-probability, less twice the probability of no speech. On Asterisk's recordings it
@@ -39,7 +39,7 @@ class Whisper:
     def recognise(self, pieces: Sequence[Piece], beam: int) -> list[Recognition]:
         batches = defaultdict(list)
         for index, piece in enumerate(pieces):
-            batches[shape_for(piece.audio.duration_ms)].append(index)
+            batches[shape_for(piece.audio.duration_ms, piece.digits)].append(index)
         results: dict[int, Recognition] = {}
         for shape, indices in batches.items():
             results.update(zip(indices, self._batch([pieces[i] for i in indices], shape, beam), strict=True))
@@ -104,5 +104,7 @@ class Whisper:
         scored = []
         for tokens, mean_score in zip(output.sequences_ids, output.scores, strict=True):
             text = without_inventions(self._tokenizer.decode(tokens).replace("\ufffd", ""))
-            scored.append((without_loops(text, cut_short=len(tokens) >= shape.most_tokens), mean_score * len(tokens)))
+            cut_short = len(tokens) >= shape.most_tokens
+            text = text if shape == FOR_DIGITS and not cut_short else without_loops(text, cut_short)
+            scored.append((text, mean_score * len(tokens)))
         return from_scores(without_doubles(scored))

@@ -20,10 +20,12 @@ SHAPES = (
     Shape(10_000, 12_000, 128),
     Shape(30_000, 30_000, 224),
 )
+# In a fitted window Whisper loses count of a digit that is repeated, about twice as often.
+FOR_DIGITS = Shape(30_000, 30_000, 128)
 
 
-def shape_for(duration_ms: int) -> Shape:
-    for shape in SHAPES:
+def shape_for(duration_ms: int, digits: bool = False) -> Shape:
+    for shape in (FOR_DIGITS,) if digits else SHAPES:
         if duration_ms <= shape.longest_piece_ms:
             return shape
     raise RecognitionError("Whisper takes at most 30 s at once. Recognise longer speech in pieces.")

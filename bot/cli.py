@@ -8,7 +8,23 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.commands import classify, collect, data, demo, dial, evaluate, experiment, init, models, replay, serve, train
+from bot.commands import (
+    calls,
+    check,
+    classify,
+    collect,
+    data,
+    demo,
+    dial,
+    evaluate,
+    experiment,
+    init,
+    models,
+    replay,
+    serve,
+    train,
+    twilio,
+)
 from bot.errors import EXPLAINED
 from bot.terminal import complain
 
@@ -25,13 +41,15 @@ for command, example in (
     (train.train, "bot train requests.csv --bot mybank"),
     (classify.classify, 'bot classify "I have lost my card"'),
     (replay.replay, "bot replay call.wav recordings/ --language en-GB"),
+    (check.check, "bot check --public-url https://bot.example.com"),
     (serve.serve, "bot serve --port 8080 --public-url https://bot.example.com"),
     (dial.dial, "bot dial http://127.0.0.1:8080 call.wav key:0 --save heard.wav"),
+    (calls.calls, "bot calls --outcome failed --since 2026-01-31"),
     (demo.demo, 'bot demo "How much can I take out of a cash machine?"'),
 ):
     app.command(epilog=f"Example: {example}")(command)
 app.command("eval", epilog="Example: bot eval test.csv --fail-under 0.95 --report report.html")(evaluate.evaluate)
-for group in (models, data, collect, experiment):
+for group in (models, data, collect, twilio, experiment):
     app.add_typer(group.app)
 
 

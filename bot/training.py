@@ -1,6 +1,6 @@
 """From a bot's examples to its current model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -56,14 +56,26 @@ def train_bot(
 
 
 def report_mismatch(bot: Bot, model: SavedModel) -> None:
+    for _, message in mismatches(bot, model):
+        warn(message)
+
+
+def mismatches(bot: Bot, model: SavedModel) -> Iterator[tuple[bool, str]]:
+    """How the model differs from bot.yaml, each with whether it is about which intents there are."""
     trained, configured = set(model.card.intents), set(bot.config.intents or model.card.intents)
     if added := sorted(configured - trained):
-        warn(f"Model {model.version} cannot recognise {', '.join(added)}. Add examples to data/ and run `bot train`.")
+        yield (
+            True,
+            f"Model {model.version} cannot recognise {', '.join(added)}. Add examples to data/ and run `bot train`.",
+        )
     if removed := sorted(trained - configured):
-        warn(f"Model {model.version} still predicts {', '.join(removed)}, which bot.yaml lacks. Run `bot train`.")
+        yield True, f"Model {model.version} still predicts {', '.join(removed)}, which bot.yaml lacks. Run `bot train`."
     acting = {name for name, parent in bot.config.parents.items() if parent.action}
     if idle := sorted(destinations_of(bot.config, model.card).merged - acting) if bot.config.intents else []:
-        warn(f"Only parents are predicted, so {', '.join(idle)} will transfer. Give each an action under `parents`.")
+        yield (
+            False,
+            f"Only parents are predicted, so {', '.join(idle)} will transfer. Give each an action under `parents`.",
+        )
     own, wanted = model.card.settings, _settings(bot.config, model.card.settings.seed)
     differs = {
         "models.encoder": own.encoder != wanted.encoder,
@@ -72,7 +84,7 @@ def report_mismatch(bot: Bot, model: SavedModel) -> None:
         "parent": any(model.card.parents.get(k) != v for k, v in bot.config.parent_of.items() if k in trained),
     }
     for key in filter(differs.get, differs):
-        warn(f"Model {model.version} was trained with another `{key}`, and keeps it until you run `bot train`.")
+        yield False, f"Model {model.version} was trained with another `{key}`, and keeps it until you run `bot train`."
 
 
 def _warn_of_dropped_files(bot: Bot, named: Sequence[str]) -> None:

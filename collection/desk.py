@@ -40,14 +40,14 @@ class Desk:
         self.check_wait_s = CHECK_WAIT_S
         self._store, self._transcribe = store, transcribe
         self._scrub_due = False
+        self._changed = asyncio.Event()
         self._threads = ThreadPoolExecutor(_THREADS, "desk")
         self._checking: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
 
     @asynccontextmanager
     async def staffed(self) -> AsyncIterator[None]:
         """While this is entered, samples that recognition has missed or failed on are tried again."""
-        for name in self.campaigns:
-            await self.do(Store.add_campaign, name)
+        await self.run(self.campaigns, self._transcribe)
         catching_up = asyncio.create_task(self._catch_up())
         try:
             yield
@@ -57,6 +57,13 @@ class Desk:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
             await asyncio.to_thread(self._threads.shutdown)
+
+    async def run(self, campaigns: Mapping[str, Campaign], transcribe: Transcriber) -> None:
+        """Run these from now on, in place of any before them."""
+        for name in campaigns:
+            await self.do(Store.add_campaign, name)
+        self.campaigns, self._transcribe = campaigns, transcribe
+        self._changed.set()
 
     async def do(self, work: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """A failure is told without the paths and values in it, which would name a participant in the log."""
@@ -108,12 +115,14 @@ class Desk:
         except Exception as error:
             log.warning("sample not recognised yet", campaign=sample.campaign, error=type(error).__name__)
         try:
-            await self.do(takes.judge, self.campaigns[sample.campaign], sample, transcript, waiting.is_set())
+            if (campaign := self.campaigns.get(sample.campaign)) and sample.language in campaign.editions:
+                await self.do(takes.judge, campaign, sample, transcript, waiting.is_set())
         except CollectionError as error:
             log.warning("sample not checked yet", campaign=sample.campaign, error=str(error))
 
     async def _catch_up(self) -> None:
         while True:
+            self._changed.clear()
             if self._scrub_due:
                 with suppress(NotScrubbed):
                     await self.do(lambda store: store.scrub())
@@ -123,7 +132,9 @@ class Desk:
                     for sample in await self.do(takes.unrecognised, campaign):
                         if sample.language in campaign.editions:
                             await asyncio.wait([self._start_check(sample, waiting=False)])
-            await asyncio.sleep(_RETRY_EVERY_S)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RETRY_EVERY_S):
+                    await self._changed.wait()
 
 
 def _audio_of(store: Store, sample: Sample) -> Audio:

@@ -37,6 +37,8 @@ class Prediction:
     # What to offer, likeliest first, in place of asking about `intent` alone.
     choices: tuple[str, ...] = ()
     only_parent_sure: bool = False
+    # Which rule gave the decision, for the record.
+    reason: str = field(default="", compare=False)
 
 
 def decide(
@@ -47,14 +49,32 @@ def decide(
     parent = intent if hierarchy.task is Task.PARENT else hierarchy.parents.get(intent)
     off_topic = probabilities.get(OUT_OF_SCOPE, 0)
     if confidence >= max(thresholds.act, off_topic):
-        acts = may_act and confidence >= thresholds.stricter.get(intent, 0)
-        return Prediction(intent, confidence, Decision.ACT if acts else Decision.CONFIRM, parent)
+        needed = max(thresholds.act, thresholds.stricter.get(intent, 0))
+        if may_act and confidence >= needed:
+            return Prediction(
+                intent, confidence, Decision.ACT, parent, reason=f"at or above the threshold of {needed:.2f}"
+            )
+        reason = f"below this intent's threshold of {needed:.2f}" if may_act else "the request says what is not wanted"
+        return Prediction(intent, confidence, Decision.CONFIRM, parent, reason=reason)
 
     family = {leaf: chance for leaf, chance in ranked if parent and hierarchy.group(leaf) == parent}
     if may_act and len(family) > 1 and sum(family.values()) >= max(thresholds.parent or thresholds.act, off_topic):
-        return Prediction(intent, confidence, Decision.CONFIRM, parent, tuple(family)[:MOST_CHOICES], True)
+        return Prediction(
+            intent, confidence, Decision.CONFIRM, parent, tuple(family)[:MOST_CHOICES], True, "only the parent is sure"
+        )
 
     offered = {name: chance for name, chance in ranked[:2] if chance >= _CLOSE * confidence}
     if sum(offered.values()) < max(thresholds.confirm, off_topic):
-        return Prediction(intent, confidence, Decision.REJECT, parent)
-    return Prediction(intent, confidence, Decision.CONFIRM, parent, tuple(offered) if len(offered) > 1 else ())
+        reason = f"below {thresholds.confirm:.2f}, the least worth asking about"
+        return Prediction(
+            intent,
+            confidence,
+            Decision.REJECT,
+            parent,
+            reason="likelier off-topic" if off_topic > thresholds.confirm else reason,
+        )
+    if len(offered) > 1:
+        return Prediction(intent, confidence, Decision.CONFIRM, parent, tuple(offered), reason="two intents are close")
+    return Prediction(
+        intent, confidence, Decision.CONFIRM, parent, reason=f"below the threshold of {thresholds.act:.2f}"
+    )

@@ -110,7 +110,8 @@ class _Caller:
         """Take the step, and wait until the reply can be heard."""
         step = exchange.step if isinstance(exchange.step, Speech) else Speech("", Audio.silence(0), 0, 0)
         if isinstance(exchange.step, Key):
-            await self._stream.send(exchange.step)
+            for digit in exchange.step.digit:
+                await self._stream.send(Key(digit))
         audio, began_ms = mulaw.encode(step.audio), self._now_ms
         for at_ms in range(0, step.end_ms + _REPLY_LIMIT_MS, _FRAME_MS):
             offset = at_ms * mulaw.BYTES_PER_MS

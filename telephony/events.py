@@ -53,7 +53,8 @@ class HangUp:
 
 @dataclass(frozen=True)
 class Transfer:
-    number: str
+    # Numbers or SIP addresses, to be rung in turn.
+    targets: tuple[str, ...]
 
 
 Event = Started | Frame | Key | Mark | Stopped

@@ -15,8 +15,12 @@ class Expect(StrEnum):
     REQUEST = "request"
     YES_OR_NO = "yes_or_no"
     KEY = "key"
+    # A number, spoken slowly and in groups, or the first of its keys.
+    DIGITS = "digits"
     # A key, and nothing else: no sound is listened to.
     KEYPAD = "keypad"
+    # The same, briefly, when there may be no more keys to come.
+    LAST_KEY = "last_key"
     # Audio, which is not recognised. Only a key cuts the prompt short, and long pauses are waited out.
     RECORDING = "recording"
     # Only a key, or the rest of a request that was answered too soon, cuts the prompt short.
@@ -40,7 +44,7 @@ class Answer(Generic[SpeechT_co]):
     prompt_heard: bool = True
     # The caller had only paused. `speech` is the whole request, and replaces the previous answer.
     continues: bool = False
-    # Of a recording. It comes with `key` if a key ended it.
+    # Of the speech, or of a recording, which comes with `key` if a key ended it.
     audio: Audio | None = None
 
 
@@ -55,11 +59,11 @@ class Line(Protocol[SpeechT_co]):
     async def say(self, *prompts: Prompt) -> bool:
         """Play prompts that cannot be interrupted, and tell whether they were heard to the end."""
 
-    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST) -> Answer[SpeechT_co]:
-        """Play prompts that the caller may interrupt, and wait for one finished turn."""
+    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST, secret: bool = False) -> Answer[SpeechT_co]:
+        """Play prompts that may be interrupted, and wait for a finished turn. Only the dialogue sees a secret."""
 
-    async def transfer(self, number: str) -> None:
-        """Hand the call over. Only a call's first ending counts."""
+    async def transfer(self, *targets: str) -> None:
+        """Hand the call to the first number or SIP address that answers. Only a call's first ending counts."""
 
     async def hang_up(self) -> None:
         """End the call. Only a call's first ending counts."""

@@ -32,7 +32,10 @@ def with_transcripts(
             raise DataError("--audio was given, but no row has a recording. Add a column named path.")
         return list(examples)
     digests = {recording: _digest(recording, place) for recording, place in spoken.items()}
-    keys = {recording: f"{digest} {recording.language or bot.call_language()}" for recording, digest in digests.items()}
+    keys = {
+        recording: f"{digest} {recording.language or bot.config.call_language()}"
+        for recording, digest in digests.items()
+    }
     with open_store("transcripts", _recogniser_name(bot, beam)) as store:
         if missing := {recording: key for recording, key in keys.items() if not store.get(key)}:
             note(f"Transcribing {len(missing):,} new recordings")
@@ -76,7 +79,7 @@ async def _transcribe(
     async with running_inference(bot, None, live=False, beam=beam) as running:
         with progress() as bar:
             task = bar.add_task("Transcribing", total=len(keys))
-            async for recording, heard in replay_recordings(running.inference, keys, bot.call_language()):
+            async for recording, heard in replay_recordings(running.inference, keys, bot.config.call_language()):
                 if isinstance(heard, Exception):
                     problems.append(f"{places[recording]}: {heard}")
                 else:

@@ -15,6 +15,8 @@ from telephony.line import Expect
 _ANSWER_MS = 450
 _OPENER_MS = 1200
 _HESITATION_MS = 1700
+# Between two groups of a number, a caller looks back at the card or the label.
+_DICTATION_MS = 2200
 
 # Logistic regressions for "the caller has finished", with and without the turn model, and the wait at each
 # probability. Fitted on the pauses in MInDS-14's English training recordings by benchmarks/fit_endpointing.py.
@@ -26,6 +28,8 @@ UNDER_PRESSURE_MS = (900, 1220)
 
 
 def wait_ms(words: Mapping[str, Words], expect: Expect | None, heard: Heard, pace: Pace) -> int:
+    if expect is Expect.DIGITS:
+        return _DICTATION_MS
     spoken = words[heard.latest.language.current]
     if not heard.hypotheses or spoken.is_filler(heard.hypotheses):
         return _HESITATION_MS

@@ -2,10 +2,11 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from asr.language import LanguageChoice
+from bot.call.concealing import concealed
 from bot.call.ear import Ear
 from bot.call.messages import (
     AudioEnded,
@@ -46,6 +47,10 @@ class CallSetup:
     wait_ms: Callable[[Expect | None, Heard, Pace], int] = lambda expect, heard, pace: 0
     clips: Mapping[Prompt, bytes] = field(default_factory=dict)
     patience: Patience = ON_A_CALL
+    # Makes the clip of a prompt that could not be known before the call.
+    synthesise: Callable[[Prompt], Awaitable[bytes]] | None = None
+    # Whether speech may hold a secret that was not asked for.
+    may_be_secret: Callable[[Heard], bool] = lambda heard: False
 
 
 def prompts_of_mark(mark: str) -> list[str]:
@@ -73,7 +78,9 @@ class CallLine:
         self._recognitions = Recognitions(setup.inference, self._ear, live, self._recognised, self._handle)
         self._marks = itertools.count(1)
         self._expect: Expect | None = None
+        self._secret = False
         self._answer: asyncio.Future[Finished] | None = None
+        self._answered_at_ms = clock_ms()
 
     @property
     def language(self) -> str:
@@ -83,24 +90,30 @@ class CallLine:
     def recognising(self) -> bool:
         return self._recognitions.outstanding
 
+    @property
+    def idle_ms(self) -> int:
+        """How long the dialogue has kept the caller waiting, with nothing said or asked."""
+        return 0 if self._answer and not self._answer.done() else self._clock_ms() - self._answered_at_ms
+
     def choose_language(self, language: str) -> None:
         self._language = LanguageChoice(language)
 
     async def say(self, *prompts: Prompt) -> bool:
         return (await self._turn(prompts, None)).answer.prompt_heard
 
-    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST) -> Answer[Heard]:
+    async def ask(self, *prompts: Prompt, expect: Expect = Expect.REQUEST, secret: bool = False) -> Answer[Heard]:
+        self._secret = secret
         finished = await self._turn(prompts, expect)
         if finished.stopped_by_noise and prompts:
             finished = await self._turn(prompts, expect, sound_interrupts=False)
         speech = finished.answer.speech
-        if speech and self._language.candidates:
+        if speech and self._language.candidates and speech.latest.language.candidates:
             self._language = speech.latest.language
-        self._observe(finished)
+        self._observe(concealed(finished) if self._conceals(speech) else finished)
         return finished.answer
 
-    async def transfer(self, number: str) -> None:
-        self.ending = self.ending or Transfer(number)
+    async def transfer(self, *targets: str) -> None:
+        self.ending = self.ending or Transfer(targets)
 
     async def hang_up(self) -> None:
         self.ending = self.ending or HangUp()
@@ -127,7 +140,7 @@ class CallLine:
     ) -> Finished:
         if self.ending:
             raise RuntimeError("The dialogue spoke after it had ended the call.")
-        audio = b"".join(self._setup.clips[prompt] for prompt in prompts)
+        audio = b"".join([await self._clip(prompt) for prompt in prompts])
         mark = f"{next(self._marks)}:" + ",".join(prompt.name for prompt in prompts)
         self._send(Play(audio))
         self._send(Mark(mark))
@@ -136,7 +149,17 @@ class CallLine:
         self._expect, self._answer = expect, asyncio.Future()
         self._turns.cutting = INCREMENTAL if self._recognitions.decoder(self.language) else FOR_WHISPER
         self._handle(Prompted(mark, len(audio) // mulaw.BYTES_PER_MS, expect, sound_interrupts))
-        return await self._answer
+        try:
+            return await self._answer
+        finally:
+            self._answered_at_ms = self._clock_ms()
+
+    async def _clip(self, prompt: Prompt) -> bytes:
+        clips, synthesise = self._setup.clips, self._setup.synthesise
+        return await synthesise(prompt) if synthesise and prompt not in clips else clips[prompt]
+
+    def _conceals(self, heard: Heard | None) -> bool:
+        return self._secret or (heard is not None and self._setup.may_be_secret(heard))
 
     def _recognised(self, request: Recognise, heard: Heard) -> None:
         wait_ms = self._setup.wait_ms(self._expect, heard, request.pace)
@@ -160,7 +183,7 @@ class CallLine:
             case Clear():
                 self._send(output)
                 self._ear.echo.clear()
-            case Partial():
+            case Partial(heard=heard) if not self._conceals(heard):
                 self._observe(output)
             case Finished(answer=answer, recorded=span) if self._answer and not self._answer.done():
                 audio = self._ear.audio(span) if span else None

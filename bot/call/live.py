@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from traceback import format_tb
 
 import structlog
 
 from bot.call.line import CallLine
-from bot.call.record import Outcome
 from bot.errors import EXPLAINED, BotError
 from bot.inference.jobs import Heard
+from bot.records.entries import Outcome
 from telephony.events import Event, Started, Stopped, Transfer
 from telephony.line import Line
 
-_LONGEST_CALL_S = 3600
+# Longer than the longest deadline for a service.
+_LONGEST_SILENCE_S = 30
 _TICK_S = 0.1
 
 Dialogue = Callable[[Line[Heard]], Awaitable[None]]
@@ -20,14 +22,16 @@ Dialogue = Callable[[Line[Heard]], Awaitable[None]]
 log = structlog.get_logger()
 
 
-async def run_call(line: CallLine, dialogue: Dialogue, events: AsyncIterator[Event]) -> Outcome:
-    """Run until the dialogue or the stream ends. Afterwards `line.ending` is the ending that we chose, if any."""
+async def run_call(
+    line: CallLine, dialogue: Dialogue, events: AsyncIterator[Event], longest_s: float
+) -> tuple[Outcome, str | None]:
+    """Run until the dialogue or the stream ends, and tell how, and why if it failed. `line.ending` is what we chose."""
 
     async def talk() -> None:
         await dialogue(line)
         await line.hang_up()
 
-    tasks = [asyncio.create_task(work) for work in (talk(), _listen(line, events), _keep_time(line))]
+    tasks = [asyncio.create_task(work) for work in (talk(), _listen(line, events), _keep_time(line, longest_s))]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -36,11 +40,15 @@ async def run_call(line: CallLine, dialogue: Dialogue, events: AsyncIterator[Eve
         line.close()
         results = await asyncio.gather(*tasks, return_exceptions=True)
     errors = [result for result in results if isinstance(result, Exception)]
-    for error in errors:
-        log.error("call failed", error=str(error), exc_info=None if isinstance(error, EXPLAINED) else error)
     if line.ending:
-        return Outcome.TRANSFERRED if isinstance(line.ending, Transfer) else Outcome.COMPLETED
-    return Outcome.FAILED if errors else Outcome.CALLER_LEFT
+        return Outcome.TRANSFERRED if isinstance(line.ending, Transfer) else Outcome.COMPLETED, None
+    if not errors:
+        return Outcome.CALLER_LEFT, None
+    # A bug's own message may quote what the caller said, so only its kind and its place are logged.
+    error, explained = errors[0], isinstance(errors[0], EXPLAINED)
+    reason = str(error) if explained else f"{type(error).__name__} was raised."
+    log.error("call failed", error=reason, traceback=None if explained else "".join(format_tb(error.__traceback__)))
+    return Outcome.FAILED, reason
 
 
 async def _listen(line: CallLine, events: AsyncIterator[Event]) -> None:
@@ -54,8 +62,12 @@ async def _listen(line: CallLine, events: AsyncIterator[Event]) -> None:
     raise BotError("The stream closed without a stop message.")
 
 
-async def _keep_time(line: CallLine) -> None:
-    for _ in range(int(_LONGEST_CALL_S / _TICK_S)):
+async def _keep_time(line: CallLine, longest_s: float) -> None:
+    clock = asyncio.get_running_loop().time
+    ends_at = clock() + longest_s
+    while clock() < ends_at:
         await asyncio.sleep(_TICK_S)
         line.tick()
-    raise BotError(f"The call lasted more than {_LONGEST_CALL_S // 60} minutes.")
+        if line.idle_ms > 1000 * _LONGEST_SILENCE_S:
+            raise BotError(f"The dialogue said nothing for {_LONGEST_SILENCE_S} s.")
+    raise BotError(f"The call lasted more than {longest_s / 60:g} minutes.")

@@ -84,6 +84,7 @@ class Recognise:
     # Whether the turn could end with this piece, which then needs a prediction.
     may_be_last: bool
     pace: Pace
+    digits: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,11 @@ class Finished:
     pause_ms: int = 0
     # A sound cut the prompt short, and turned out not to be words.
     stopped_by_noise: bool = False
+    # Where the take or the speech lies in the caller's audio.
     recorded: Span | None = None
+    expect: Expect | None = None
+    # The answer's words, key and audio have been taken out, because they were secret.
+    concealed: bool = False
 
 
 @dataclass(frozen=True)

@@ -93,6 +93,9 @@ class Recognitions:
         speech: Piece | Recognition
         if decoder and decoder.has(span):
             speech = Recognition(await decoder.hypotheses(span), language)
+        elif request.digits:
+            piece = Piece(self._ear.audio(span, without_pauses=True), LanguageChoice(language.current), digits=True)
+            return Job(piece, request.earlier.hypotheses if request.earlier else (), None, deadline=self._deadline())
         else:
             speech = Piece(self._ear.audio(span), language)
         return Job(
@@ -100,5 +103,8 @@ class Recognitions:
             earlier=request.earlier.hypotheses if request.earlier else (),
             model_version=self._inference.model_version if request.may_be_last else None,
             ending=self._ear.audio(ending) if self._live and request.may_be_last else None,
-            deadline=time.time() + 2 * RECOGNITION_MS / 1000 if self._live else None,
+            deadline=self._deadline(),
         )
+
+    def _deadline(self) -> float | None:
+        return time.time() + 2 * RECOGNITION_MS / 1000 if self._live else None

@@ -1,51 +1,110 @@
-"""What happened on a call, gathered from its events and logged as it goes. The log holds none of the caller's words."""
+"""What happened on a call, gathered from its events, and stored, logged and counted as it goes.
 
+The log holds none of the caller's words. Prompts are kept by name, since their text may hold a service's answer.
+"""
+
+import time
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from enum import StrEnum
+from dataclasses import asdict, dataclass, field
 
 import structlog
 
-from bot.call.line import CallEvent
+from bot import metrics
+from bot.call.line import CallEvent, Spoke
 from bot.call.messages import Finished
+from bot.dialogue.talk import Notes
 from bot.dialogue.words import Words
+from bot.records.entries import Entry, Keep, Outcome
+from telephony import mulaw
+from telephony.line import Expect
 
 log = structlog.get_logger()
-
-
-class Outcome(StrEnum):
-    COMPLETED = "completed"
-    TRANSFERRED = "transferred"
-    CALLER_LEFT = "caller_left"
-    FAILED = "failed"
 
 
 @dataclass
 class CallRecord:
     carrier_call_id: str
     language: str
+    notes: Notes
+    words: Mapping[str, Words]
+    keep: Keep
     # Of the caller's first whole request.
     intent: str | None = None
     outcome: Outcome | None = None
-    requests: int = 0
+    _requests: int = 0
+    _turns: int = 0
+    _prompts: list[str] = field(default_factory=list)
 
-    def take(self, event: CallEvent, words: Mapping[str, Words]) -> None:
-        if not isinstance(event, Finished):
-            return
-        answer, heard = event.answer, event.answer.speech
-        if not heard or not heard.prediction:
-            log.info("turn", turn=event.turn, answer="key" if answer.key else "none")
-            return
-        if not words[heard.latest.language.current].asks_nothing(heard.hypotheses):
-            self.requests += not answer.continues or not self.requests
-            if self.requests == 1:
-                self.intent = heard.prediction.intent
-        log.info(
-            "turn",
-            turn=event.turn,
-            intent=heard.prediction.intent,
-            confidence=round(heard.prediction.confidence, 3),
-            decision=heard.prediction.decision.value,
-            pause_ms=event.pause_ms,
-            **asdict(heard.timings),
+    def open(self, model: str | None) -> None:
+        self.notes.changed = self._save
+        self.keep(
+            Entry(
+                self.carrier_call_id,
+                {"started_at": time.time()},
+                {"language": self.language, "model": model, "outcome": None},
+            )
         )
+        log.info("call started", language=self.language)
+
+    def take(self, event: CallEvent) -> None:
+        if isinstance(event, Spoke):
+            self._prompts += [prompt.name for prompt in event.prompts]
+        elif isinstance(event, Finished) and (
+            event.expect is not Expect.NOTHING or event.answer.speech or event.answer.key
+        ):
+            self._take_turn(event)
+
+    def close(self, outcome: Outcome, error: str | None, language: str) -> None:
+        self.outcome, self.language = outcome, language
+        self._save({"outcome": outcome, "error": error, "ended_at": time.time()})
+        metrics.CALLS.labels("bot", outcome).inc()
+        log.info("call ended", intent=self.intent, outcome=outcome.value, language=language)
+
+    def _take_turn(self, event: Finished) -> None:
+        answer, heard = event.answer, event.answer.speech
+        self._turns += 1
+        prompts, self._prompts = self._prompts, []
+        timings = {"pause_ms": event.pause_ms, **asdict(heard.timings)} if heard else {}
+        self.language = heard.latest.language.current if heard else self.language
+        decision = self._decision(event)
+        turn = {
+            **{"turn": self._turns, "at": time.time(), "prompts": prompts, "expected": event.expect, "key": answer.key},
+            **{"secret": event.concealed, "continues": answer.continues, "language": self.language, "timings": timings},
+            "hypotheses": [{"text": h.text, "weight": round(h.weight, 6)} for h in heard.hypotheses] if heard else [],
+            **decision,
+        }
+        audio = mulaw.encode(answer.audio) if answer.audio and self.notes.told_of_recording else None
+        self._save(turn=turn, audio=audio)
+        for stage, ms in timings.items():
+            metrics.STAGE_SECONDS.labels(stage.removesuffix("_ms")).observe(ms / 1000)
+        kind = "secret" if event.concealed else "speech" if heard else "key" if answer.key else "none"
+        log.info("turn", turn=event.turn, answer=kind, **decision, **timings)
+
+    def _decision(self, event: Finished) -> dict[str, object]:
+        heard = event.answer.speech
+        if (
+            not heard
+            or not (prediction := heard.prediction)
+            or (event.concealed and event.expect is not Expect.REQUEST)
+        ):
+            return {}
+        if self.words[heard.latest.language.current].asks_nothing(heard.hypotheses):
+            return {"reason": "a short answer, and no request"}
+        self._requests += not event.answer.continues or not self._requests
+        if self._requests == 1:
+            self.intent = prediction.intent
+        metrics.DECISIONS.labels(prediction.intent, prediction.decision).inc()
+        verdict = {"decision": prediction.decision.value, "reason": prediction.reason}
+        return {"intent": prediction.intent, "confidence": round(prediction.confidence, 4), **verdict}
+
+    def _save(
+        self,
+        ending: Mapping[str, object] | None = None,
+        turn: Mapping[str, object] | None = None,
+        audio: bytes | None = None,
+    ) -> None:
+        columns = {
+            **{"language": self.language, "intent": self.intent, "last_prompts": list(self._prompts)},
+            **{"captured": dict(self.notes.values), "service_results": list(map(dict, self.notes.service_results))},
+        }
+        self.keep(Entry(self.carrier_call_id, None, {**columns, **(ending or {})}, turn=turn, mulaw=audio))

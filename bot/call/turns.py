@@ -27,9 +27,10 @@ from bot.call.messages import (
     Recognised,
     RecognitionFailed,
     Sound,
+    Span,
 )
 from bot.call.take import Take
-from bot.call.utterance import FOR_WHISPER, LEAD_MS, Utterance
+from bot.call.utterance import FOR_DIGITS, FOR_WHISPER, LEAD_MS, PAUSE_MS, Utterance
 from bot.errors import BotError, InferenceError
 from bot.inference.jobs import Heard
 from nlu.decision import Decision
@@ -61,13 +62,16 @@ class Patience:
     hear_out: bool = False
     # In place of `no_input_ms`, for someone who has to find a code, or to think of something to say.
     thinking_ms: int = 12_000
+    last_key_ms: int = 2000
     take_pause_ms: int = 3000
     longest_take_ms: int = 60_000
 
     def before_answer_ms(self, expect: Expect | None) -> int:
         if expect in (None, Expect.NOTHING):
             return 0
-        return self.thinking_ms if expect in (Expect.KEYPAD, Expect.RECORDING) else self.no_input_ms
+        if expect is Expect.LAST_KEY:
+            return self.last_key_ms
+        return self.thinking_ms if expect in (Expect.DIGITS, Expect.KEYPAD, Expect.RECORDING) else self.no_input_ms
 
 
 ON_A_CALL = Patience()
@@ -189,11 +193,12 @@ class TurnTaking:
         in_time = question.playing and onset_ms - finished_ms <= (_RESUME_UNCLEAR_MS if unclear else _RESUME_MS)
         if not in_time or self._resumptions >= _MOST_RESUMPTIONS:
             earlier = None
-        if question.prompt.expect in (None, Expect.KEYPAD) or (
+        if question.prompt.expect in (None, Expect.KEYPAD, Expect.LAST_KEY) or (
             question.prompt.expect is Expect.NOTHING and not earlier
         ):
             return None
-        return Utterance(self._turn, max(0, onset_ms - LEAD_MS), self.cutting, earlier)
+        is_number = question.prompt.expect is Expect.DIGITS and not earlier and self.cutting is FOR_WHISPER
+        return Utterance(self._turn, max(0, onset_ms - LEAD_MS), FOR_DIGITS if is_number else self.cutting, earlier)
 
     def _prompt_over(self, question: _Question) -> None:
         question.playing = False
@@ -257,7 +262,9 @@ class TurnTaking:
         answer = Answer(speech, key, question.heard, continues)
         stopped_by_noise = question.interrupted and not speech and not key
         recorded = question.take.span(self._position_ms) if question.take and not question.playing else None
-        return [*outputs, Finished(self._turn, answer, pause_ms, stopped_by_noise, recorded)]
+        if speech and utterance:
+            recorded = Span(utterance.start_ms, min(self._position_ms, utterance.speech_end_ms + PAUSE_MS))
+        return [*outputs, Finished(self._turn, answer, pause_ms, stopped_by_noise, recorded, question.prompt.expect)]
 
     def _fail(self, error: Exception) -> list[Output]:
         outputs = self.utterance.abandon() if self.utterance else []

@@ -25,9 +25,14 @@ class Cutting:
     shortest_ms: int
     # Speech with no pause is cut at a quiet moment before it gets this long.
     longest_ms: int
+    # Recognition starts after a pause of this length.
+    pause_ms: int = PAUSE_MS
+    digits: bool = False
 
 
 FOR_WHISPER = Cutting(4000, 9600)
+# Whisper hears a number far better whole than in groups.
+FOR_DIGITS = Cutting(10**9, 28_000, pause_ms=50 * WINDOW_MS, digits=True)
 # An incremental recogniser has kept up with the speech, and has to finish to give its n-best.
 INCREMENTAL = Cutting(0, 10**9)
 
@@ -80,7 +85,7 @@ class Utterance:
     def rest(self, position_ms: int, for_good: bool = False) -> None:
         """Nothing has been said up to here."""
         pause_ms = position_ms - self.speech_end_ms
-        if self.open_from_ms is None or (pause_ms < PAUSE_MS and not for_good):
+        if self.open_from_ms is None or (pause_ms < self._cutting.pause_ms and not for_good):
             return
         if not self._last_is_draft:
             self._spans.append(Span(self.open_from_ms, min(position_ms, self.speech_end_ms + PAUSE_MS)))
@@ -103,7 +108,9 @@ class Utterance:
         self._revision += 1
         earlier = self._results[-1].heard if self._results else self.earlier
         pace = Pace(self.start_ms, self.voiced_ms, self._pauses_ms)
-        self._asked = Recognise(self.turn, self._revision, self._spans[index], earlier, urgency, is_last, pace)
+        self._asked = Recognise(
+            self.turn, self._revision, self._spans[index], earlier, urgency, is_last, pace, self._cutting.digits
+        )
         return [self._asked]
 
     def awaits(self, turn: int, revision: int) -> bool:

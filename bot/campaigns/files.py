@@ -4,18 +4,16 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
-from bot.campaigns.schema import EVERY_LANGUAGE, FORMAT_VERSION, CampaignFile, Phrasebook
+from bot.campaigns.schema import FORMAT_VERSION, CampaignFile, Phrasebook
+from bot.config.fields import EVERY_LANGUAGE
 from bot.config.folder import Bot
-from bot.config.languages import for_language, translation_file
+from bot.config.languages import for_language, setting_for, translation_file
 from bot.config.reading import read_versioned, read_yaml
 from bot.errors import ConfigError
 from collection.campaign import Campaign, Cell, Edition
 from nlu.labels import primary
 from telephony.line import Prompt
-
-T = TypeVar("T")
 
 PHRASEBOOKS = Path(__file__).parent / "phrasebooks"
 EXAMPLES_SHOWN = 3
@@ -55,7 +53,10 @@ def read_campaign(bot: Bot, path: Path) -> Campaign:
     file = read_versioned(CampaignFile, path, FORMAT_VERSION)
     problems = _stray_keys(file)
     editions = {language: _edition(file, language, problems) for language in file.languages}
-    for number in {edition.number for edition in editions.values()} & {*bot.config.numbers, bot.config.agent} - {None}:
+    for number in {edition.number for edition in editions.values()} & {
+        *bot.config.numbers,
+        *bot.config.transfer_targets,
+    }:
         problems.append(f"number: bot.yaml uses {number} too. Give the campaign a number of its own")
     if problems:
         more = [f"  And {len(problems) - 12} more."] if len(problems) > 12 else []
@@ -91,8 +92,8 @@ def _edition(file: CampaignFile, language: str, problems: list[str]) -> Edition:
 
     cells = {}
     for intent, situation in file.intents.items():
-        quota = _setting(situation.quota, language)
-        if quota := _setting(file.quota, language) if quota is None else quota:
+        quota = setting_for(situation.quota, language)
+        if quota := setting_for(file.quota, language) if quota is None else quota:
             examples = tuple(filter(None, for_language(situation.examples, language) or ()))
             if len(examples) != EXAMPLES_SHOWN:
                 problems.append(f"intents.{intent}.examples: {language} has {len(examples)}. Give {EXAMPLES_SHOWN}")
@@ -108,7 +109,7 @@ def _edition(file: CampaignFile, language: str, problems: list[str]) -> Edition:
         text("introduction", file.introduction),
         text("consent.form", file.consent.form),
         text("consent.notice", file.consent.notice),
-        _setting(file.number, language),
+        setting_for(file.number, language),
         cells,
         {
             name: Prompt(name, own[name], language) if own.get(name) else Prompt(name, english, "en")
@@ -116,13 +117,8 @@ def _edition(file: CampaignFile, language: str, problems: list[str]) -> Edition:
         },
         tuple(book.personal),
         tuple(book.digits),
-        is_open=_setting(file.open, language) is not False,
+        is_open=setting_for(file.open, language) is not False,
     )
-
-
-def _setting(by_language: Mapping[str, T], language: str) -> T | None:
-    """Unlike a text, a number or a quota is not shared between varieties."""
-    return next((by_language[key] for key in (language, primary(language), EVERY_LANGUAGE) if key in by_language), None)
 
 
 def _stray_keys(file: CampaignFile) -> list[str]:

@@ -4,21 +4,16 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo, model_validator
 
-from bot.config.schema import Language, Name, PhoneNumber, Section, as_list
+from bot.config.fields import Language, Name, PhoneNumber, Section, Varying, as_list
 from collection.campaign import LONGEST_TAKE_S
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
-EVERY_LANGUAGE = "mul"
 
 
 def _in_first_language(value: object, info: ValidationInfo) -> object:
     return value if isinstance(value, dict) else {(info.context or {})["language"]: value}
-
-
-def _for_every_language(value: object) -> object:
-    return value if isinstance(value, dict) else {EVERY_LANGUAGE: value}
 
 
 def _alphanumeric(code: str) -> str:
@@ -28,7 +23,6 @@ def _alphanumeric(code: str) -> str:
 
 
 Localised = Annotated[dict[Language, T], BeforeValidator(_in_first_language)]
-Varying = Annotated[dict[Language, T], BeforeValidator(_for_every_language)]
 Spoken = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 Shown = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 Code = Annotated[str, AfterValidator(_alphanumeric)]

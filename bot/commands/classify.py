@@ -22,19 +22,15 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Give the intent of written requests, in any language."""
-    from bot.cache.models import encoder_folder
     from bot.config.folder import open_bot
+    from bot.inference.text import text_classifier
     from bot.training import trained_model
-    from nlu.encoder import load_encoder
-    from nlu.model import IntentModel
 
     requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
     bot = open_bot(folder)
-    current = trained_model(bot)
-    model = IntentModel.load(current.folder)
-    encoder = load_encoder(encoder_folder(current.card.settings.encoder, bot.folder, "int8"))
+    predict = text_classifier(bot, trained_model(bot))
     for text in requests:
-        prediction = model.predict([[(text, 1)]], encoder.encode, current.thresholds)[0] if text.strip() else None
+        prediction = predict([(text, 1)]) if text.strip() else None
         if as_json:
             print_json({"text": text, **prediction_fields(prediction), "language": language})
         else:

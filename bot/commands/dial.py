@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.commands.options import AsJson, Channel, PublicUrl
+from bot.commands.options import AsJson, BotFolder, Channel, Language, PublicUrl
 from bot.commands.output import print_json, stdout
 from bot.terminal import complain, printable, progress
 
@@ -21,10 +21,11 @@ if TYPE_CHECKING:
 
 
 def dial(
-    url: Annotated[str, typer.Argument(help="Where `bot serve` listens.")],
+    url: Annotated[str | None, typer.Argument(metavar="URL", help="Where `bot serve` listens.")] = None,
     steps: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="A recording for each turn, or key:5 to press a key.")
-    ],
+        list[str] | None, typer.Argument(metavar="FILE...", help="A recording for each turn, or key:5 to press a key.")
+    ] = None,
+    text: Annotated[bool, typer.Option("--text", help="Talk by typing, with no server, URL or recordings.")] = False,
     save: Annotated[Path | None, typer.Option(metavar="WAV", help="Save the bot's side of the call.")] = None,
     to: Annotated[str, typer.Option(metavar="NUMBER", help="The number to dial.")] = "+15005550001",
     calls: Annotated[
@@ -33,9 +34,18 @@ def dial(
     at_once: Annotated[int | None, typer.Option(min=1, max=1000, help="How many of those calls at a time.")] = None,
     channel: Channel = None,
     public_url: PublicUrl = None,
+    language: Language = None,
+    folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Ring a running bot as Twilio would, signing with TWILIO_AUTH_TOKEN if it is set."""
+    if text:
+        from bot.commands.typed import talk_by_typing
+
+        typed = [step for step in (url, *(steps or ())) if step is not None and not re.match("https?://", step)]
+        return talk_by_typing(folder, typed, language, to, as_json)
+    if not url or not steps:
+        raise typer.BadParameter("Give the bot's URL and at least one recording or key, or use --text.")
     from bot.server.listening import base_url
     from telephony import mulaw
     from telephony.caller import Speech, place_call
@@ -73,8 +83,8 @@ def _script(steps: list[str], channel: int | None, most: int | None = None) -> "
 
     script: list[Speech | Key] = []
     for step in steps:
-        if key := re.fullmatch(r"key:([0-9*#])", step):
-            script.append(Key(key[1]))
+        if keys := re.fullmatch(r"key:([0-9*#]+)", step):
+            script.append(Key(keys[1]))
             continue
         for recording in recordings_at(Path(step))[: most and most - len(script)]:
             audio = read_audio(recording.path, channel, recording.embedded()).resampled(LINE_RATE)
@@ -118,6 +128,8 @@ def _show_report(report: "Report") -> None:
             stdout.print("The bot had no room for the call.")
         for sentence in handover.said:
             stdout.print(f"carrier {printable(sentence)}")
+        for sentence in handover.announced:
+            stdout.print(f"agent hears  {printable(sentence)}")
         stdout.print(f"Transferred to {printable(handover.dialled)}." if handover.dialled else "The bot hung up.")
     else:
         stdout.print("The caller hung up.")

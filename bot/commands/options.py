@@ -22,7 +22,7 @@ def checked_languages(text: str) -> list[str]:
 
 
 def checked_number(text: str | None, option: str) -> str | None:
-    from bot.config.schema import phone_number
+    from bot.config.fields import phone_number
 
     try:
         return phone_number(text) if text else None

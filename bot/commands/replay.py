@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,14 +19,19 @@ if TYPE_CHECKING:
 
 def replay(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Audio files, folders, or CSV manifests with a path column.")
-    ],
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Audio files, folders, manifests, or stored calls' ids."),
+    ] = None,
+    calls: Annotated[bool, typer.Option("--calls", help="Replay the stored calls, newest first.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, help="With --calls, only this many.")] = None,
+    changed: Annotated[bool, typer.Option("--changed", help="Of stored calls, show only what would change.")] = False,
+    version: Annotated[str | None, typer.Option("--model", help="A model's version. Without it, the current.")] = None,
     language: Language = None,
     channel: Channel = None,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Run recordings through the call path, each as one request."""
+    """Run recordings through the call path, each as one request, or see what a model makes of stored calls."""
     from dataclasses import replace
 
     from bot.call.replay import replay_recordings
@@ -33,25 +39,35 @@ def replay(
     from bot.config.folder import open_bot
     from bot.inference.startup import running_inference
     from bot.logs import configure_logs
+    from bot.models import saved_model
     from bot.training import trained_model
 
     configure_logs(logging.WARNING)
     bot = open_bot(folder)
+    if not (paths or calls):
+        raise typer.BadParameter("Give recordings, the ids of stored calls, or --calls.")
+    stored = [
+        str(path) for path in paths or () if re.fullmatch(r"(c[0-9a-f]{15}|CA\w+)", str(path)) and not path.exists()
+    ]
     recordings, failures = [], 0
-    for path in paths:
+    if stored or calls:
+        from bot.commands.replay_calls import replay_calls
+
+        failures = replay_calls(bot, version, [None] if calls else [*stored], limit, changed, as_json)
+    for path in (path for path in paths or () if str(path) not in stored):
         try:
             recordings += [replace(found, language=language or found.language) for found in recordings_at(path)]
         except EXPLAINED as error:
             failures += 1
             _show_error(str(path), error, as_json)
     if not recordings:
-        raise typer.Exit(1)
-    model = trained_model(bot)
+        raise typer.Exit(1 if failures else 0)
+    model = saved_model(bot, version) if version else trained_model(bot)
 
     async def run() -> None:
         nonlocal failures
         async with running_inference(bot, model, live=False) as running:
-            results = replay_recordings(running.inference, recordings, bot.call_language(), channel)
+            results = replay_recordings(running.inference, recordings, bot.config.call_language(), channel)
             with progress() as bar:
                 task = bar.add_task("Replaying", total=len(recordings))
                 async for recording, outcome in results:

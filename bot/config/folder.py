@@ -6,7 +6,6 @@ from pathlib import Path
 
 import platformdirs
 
-from asr.language import LanguageChoice
 from bot.cache.folders import built_once
 from bot.config.reading import read_config
 from bot.config.schema import Config
@@ -31,11 +30,6 @@ class Bot:
     @property
     def campaigns_folder(self) -> Path:
         return self.folder / "campaigns"
-
-    def call_language(self) -> LanguageChoice:
-        """How a call starts when nothing but the caller's speech says which language it is in."""
-        languages = self.config.languages
-        return LanguageChoice(languages[0], tuple(languages) if self.config.detect_language else ())
 
     def example_files(self) -> list[Path]:
         return data_files(self.folder / "data")

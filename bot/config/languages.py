@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from bot.config.fields import EVERY_LANGUAGE
 from bot.config.reading import read_translation
 from bot.config.schema import Translation
 from nlu.labels import primary
@@ -17,6 +18,11 @@ def for_language(by_language: Mapping[str, T], tag: str) -> T | None:
     """The entry for this variety, else for its language, else for another variety of it."""
     related = (other for other in by_language if primary(other) == primary(tag))
     return next((by_language[key] for key in (tag, primary(tag), *related) if key in by_language), None)
+
+
+def setting_for(by_language: Mapping[str, T], tag: str) -> T | None:
+    """Unlike a text, a number or a quota is not shared between varieties."""
+    return next((by_language[key] for key in (tag, primary(tag), EVERY_LANGUAGE) if key in by_language), None)
 
 
 def translation_file(folder: Path, tag: str) -> Path | None:

@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from bot.config.fields import EVERY_LANGUAGE
 from bot.config.schema import FORMAT_VERSION, Config, Translation
 from bot.errors import ConfigError
 from nlu.labels import language_tag
@@ -21,6 +22,7 @@ _CURES = {
     "list_type": "This must be a list. Write it as [first, second]",
     "dict_type": "This must be a mapping. Write `key: value` lines, indented under it",
     "model_type": "This must be a mapping. Write `key: value` lines, indented under it",
+    "string_pattern_mismatch": "Write this with letters, digits and _ only",
     "string_type": "This must be text. Put it in quotes",
     "too_short": "This is empty. List at least one",
 }
@@ -83,12 +85,16 @@ def _explain(schema: type[BaseModel], detail: ErrorDetails) -> str:
         known = _keys_under(schema, keys[:-1])
         close = difflib.get_close_matches(keys[-1].lower(), known, n=1)
         cure = "There is no such key. " + (f"Rename it to `{close[0]}`" if close else "Use one of " + ", ".join(known))
-    # "mul" is the key that a setting for all languages is read under, and is not in the file.
-    return ": ".join(filter(None, [".".join(key for key in keys if key != "mul"), cure]))
+    # A single value is read as a list of one, and a setting for all languages as a mapping. The file has neither.
+    is_lone = keys[-2:] == [EVERY_LANGUAGE, "0"]
+    written = [key for key in keys[: -1 if is_lone else None] if key != EVERY_LANGUAGE]
+    return ": ".join(filter(None, [".".join(written), cure]))
 
 
 def _keys_under(annotation: Any, keys: list[str]) -> list[str]:
     for key in keys:
         is_section = isinstance(annotation, type) and issubclass(annotation, BaseModel)
         annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[1]
+        if type(None) in get_args(annotation):
+            annotation = get_args(annotation)[0]
     return list(annotation.model_fields)

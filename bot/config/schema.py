@@ -1,46 +1,17 @@
 """The keys of bot.yaml."""
 
-import re
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
+from asr.language import LanguageChoice
+from bot.config.fields import Language, Localised, Name, PhoneNumber, Section, Targets, Varying, as_list
+from bot.config.hours import Hours
+from bot.config.tasks import Service, Value, ValueName
 from nlu.hierarchy import Task
-from nlu.labels import OUT_OF_SCOPE, label_key, language_tag
+from nlu.labels import OUT_OF_SCOPE, label_key
 
 FORMAT_VERSION = 1
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _empty_means_default(cls, value: object) -> object:
-        if isinstance(value, dict):
-            return {key: item for key, item in value.items() if item is not None or key not in cls.model_fields}
-        return {} if value is None else value
-
-
-def phone_number(value: object) -> str:
-    number = re.sub(r"[\s().-]", "", value.replace("(0)", "")) if isinstance(value, str) else ""
-    if not re.fullmatch(r"\+[1-9][0-9]{6,14}", number):
-        raise ValueError('Write the number in quotes, with + and its country code, such as "+442079460000"')
-    return number
-
-
-def as_list(value: object) -> object:
-    return value if isinstance(value, list) else [value]
 
 
 def _rate(value: object) -> float:
@@ -55,34 +26,8 @@ def _rate(value: object) -> float:
 
 
 Rate = Annotated[float, BeforeValidator(_rate)]
-Action = Literal["say", "transfer", "hang_up"]
-Language = Annotated[str, AfterValidator(language_tag)]
-PhoneNumber = Annotated[str, BeforeValidator(phone_number)]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Action = Literal["say", "transfer", "hang_up", "service", "python"]
 Probability = Annotated[float, Field(ge=0, le=1)]
-
-
-class Wording(Section):
-    """Text to synthesise, or an audio file to play."""
-
-    text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = ""
-    file: str | None = None
-
-    @model_validator(mode="after")
-    def _says_something(self) -> Self:
-        if not self.text and not self.file:
-            raise ValueError("This is empty. Give some text, or {file: path/to/audio.wav}")
-        return self
-
-
-def _by_language(value: object, info: ValidationInfo) -> object:
-    """A wording with no language is in the language of its file, or else in the bot's first."""
-    if not isinstance(value, dict) or value.keys() & Wording.model_fields.keys():
-        value = {(info.context or {})["language"]: value}
-    return {tag: item if isinstance(item, dict | None) else {"text": item} for tag, item in value.items()}
-
-
-Localised = Annotated[dict[Language, Wording], BeforeValidator(_by_language)]
 
 
 class IntentTexts(Section):
@@ -95,12 +40,21 @@ class Destination(IntentTexts):
     """Where a request can lead: an intent or a parent. A parent with no action has the bot ask which intent."""
 
     action: Action | None = None
-    number: PhoneNumber | None = None
+    number: Varying[Targets] = {}
+    hours: Hours | None = None
+    capture: Annotated[list[Name], BeforeValidator(as_list)] = []
+    # Besides `reply`, for the service to choose from.
+    replies: dict[Name, Localised] = {}
+    dialogue: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
 
     @model_validator(mode="after")
-    def _number_is_used(self) -> Self:
-        if self.number and self.action != "transfer":
-            raise ValueError("It has a number but does not transfer. Add `action: transfer`, or remove the number")
+    def _suits_its_action(self) -> Self:
+        if (self.number or self.hours) and self.action not in ("transfer", "service", "python"):
+            raise ValueError("It has a number or hours but does not transfer. Add `action: transfer`, or remove them")
+        if self.replies and self.action != "service":
+            raise ValueError("Only a service chooses among `replies`. Add `action: service`, or remove them")
+        if bool(self.dialogue) != (self.action == "python"):
+            raise ValueError("`action: python` and `dialogue: file.py:function` go together. Give both, or neither")
         return self
 
 
@@ -194,14 +148,36 @@ class ThresholdSettings(Section):
         return self
 
 
+class Transfers(Section):
+    ring_seconds: Annotated[int, Field(ge=5, le=120)] = 30
+    announce: bool = False
+
+
+class Records(Section):
+    enabled: bool = True
+    audio: bool = False
+    keep_days: Annotated[float, Field(gt=0, le=36_500)] = 90
+    caller_numbers: Literal["hashed", "plain", "none"] = "hashed"
+
+    @property
+    def keeps_audio(self) -> bool:
+        return self.enabled and self.audio
+
+
 class Config(Section):
     version: int = FORMAT_VERSION
     languages: Annotated[list[Language], Field(min_length=1)]
-    agent: PhoneNumber | None = None
+    agent: Varying[Targets] = {}
+    hours: Hours | None = None
+    transfers: Transfers = Transfers()
+    service: Service | None = None
+    values: dict[ValueName, Value] = {}
+    records: Records = Records()
     numbers: dict[PhoneNumber, Language] = {}
     detect_language: bool = True
     language_menu: bool = True
     max_calls: Annotated[int, Field(ge=1)] | None = None
+    max_call_minutes: Annotated[float, Field(gt=0, le=240)] = 60
     models: Models = Models()
     misroute_rate: Rate = 0.01
     thresholds: ThresholdSettings = ThresholdSettings()
@@ -242,6 +218,17 @@ class Config(Section):
             if (intent.misroute_rate or 0) > info.data.get("misroute_rate", 1):
                 raise ValueError(f"The misroute_rate of {name} is above the bot's own. It can only be stricter")
         return intents
+
+    def call_language(self) -> LanguageChoice:
+        """How a call starts when nothing but the caller's speech says which language it is in."""
+        return LanguageChoice(self.languages[0], tuple(self.languages) if self.detect_language else ())
+
+    @property
+    def transfer_targets(self) -> list[str]:
+        destinations = [*self.intents.values(), *self.parents.values()]
+        lists = [targets for setting in (self.agent, *(d.number for d in destinations)) for targets in setting.values()]
+        lists += [hours.otherwise for hours in (self.hours, *(d.hours for d in destinations)) if hours]
+        return sorted({target for targets in lists for target in targets})
 
     @property
     def parent_of(self) -> dict[str, str]:

@@ -5,10 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.config.fields import Wording
 from bot.config.folder import Bot
 from bot.config.languages import PHRASEBOOKS, for_language, translation_in
-from bot.config.schema import Destination, IntentTexts, Prompts, Wording
+from bot.config.schema import Config, Destination, IntentTexts, Prompts
 from bot.dialogue.destinations import Destinations, destinations_of
+from bot.dialogue.digits import DigitReader
+from bot.dialogue.directory import Directory
+from bot.dialogue.loading import CustomDialogue, load_dialogues
 from bot.dialogue.words import Kind, Words
 from bot.errors import ConfigError
 from nlu.card import ModelCard
@@ -16,28 +20,49 @@ from telephony.line import Prompt
 
 MORE_KEY = "9"
 
-_PLACEHOLDERS = {"choose_language": {"key"}, "confirm": {"name"}, "menu_option": {"name", "key"}, "menu_more": {"key"}}
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+_PLACEHOLDERS = {
+    "choose_language": {"key"},
+    "confirm": {"name"},
+    "menu_option": {"name", "key"},
+    "menu_more": {"key"},
+    "announcement": {"name"},
+}
 # Twilio speaks these itself, when there is no stream to play a file over.
-_NEED_TEXT = ("busy", "trouble")
+_NEED_TEXT = ("busy", "trouble", "closed")
 
 
 @dataclass(frozen=True)
 class Script:
-    languages: Sequence[str]
+    config: Config
     intents: Mapping[str, Destination]
     # Those that have an action of their own.
     parents: Mapping[str, Destination]
-    agent: str | None
+    directory: Directory
     # The keypad menu's pages, each from key to intent.
     menu: Sequence[Mapping[str, str]]
     language_keys: Mapping[str, str]
+    # By their `dialogue` key.
+    dialogues: Mapping[str, CustomDialogue]
     words: dict[str, Words] = field(default_factory=dict)
+    # Empty if the bot never asks for a number.
+    digits: dict[str, DigitReader] = field(default_factory=dict)
     # By language, then by name: `goodbye`, or `confirm.balance` for one that is about an intent.
     prompts: dict[str, dict[str, Prompt]] = field(default_factory=dict)
     files: dict[Prompt, Path] = field(default_factory=dict)
+    # Those that cannot be synthesised ahead, or that the carrier speaks.
+    unvoiced: set[Prompt] = field(default_factory=set)
+
+    @property
+    def improvises(self) -> bool:
+        """Whether a call may need speech that is made on the spot."""
+        return bool(self.config.service or self.dialogues)
 
     def all_prompts(self) -> list[Prompt]:
-        return [prompt for prompts in self.prompts.values() for prompt in prompts.values()]
+        return [
+            prompt for prompts in self.prompts.values() for prompt in prompts.values() if prompt not in self.unvoiced
+        ]
 
 
 def write_script(bot: Bot, card: ModelCard | None = None) -> Script:
@@ -46,22 +71,50 @@ def write_script(bot: Bot, card: ModelCard | None = None) -> Script:
     menu = [name if name in intents else destinations.hierarchy.target(name) for name in config.menu]
     has_menu = config.language_menu and len(config.languages) > 1
     script = Script(
-        config.languages,
+        config,
         intents,
         destinations.parents,
-        config.agent,
+        Directory(config),
         _pages(list(dict.fromkeys(menu or intents))),
         dict(zip("123456789", config.languages, strict=False)) if has_menu else {},
+        load_dialogues(bot),
     )
     problems = [f"menu: {name} is not an intent. Remove it" for name in menu if name not in intents]
     known = set(card.parents.values()) | set(config.parent_of.values()) if card else set(config.parents)
     problems += [f"parents.{name}: No intent has this parent. Correct it" for name in config.parents.keys() - known]
+    problems += _task_problems(config)
     for language in config.languages:
         problems += _Writer(bot, script, destinations, language).write()
     if problems:
         shown = [f"  {problem}." for problem in list(dict.fromkeys(problems))[:12]]
         raise ConfigError("\n".join([f"{bot.config_path} is not ready for calls:", *shown]))
     return script
+
+
+def _task_problems(config: Config) -> list[str]:
+    problems = []
+    for section in ("intents", "parents"):
+        for name, destination in getattr(config, section).items():
+            unknown = [value for value in destination.capture if value not in config.values]
+            problems += [f"{section}.{name}.capture: {value} is not under `values`. Add it there" for value in unknown]
+            if destination.action == "service" and not config.service:
+                problems.append(f"{section}.{name}: It calls a service, and there is none. Add `service: {{url: ...}}`")
+    return problems
+
+
+def _prompts_in_use(script: Script) -> list[str]:
+    """A language with no phrasebook need not supply the prompts of features that the bot does not use."""
+    config = script.config
+    has_hours = config.hours or any(d.hours for d in (*config.intents.values(), *config.parents.values()))
+    conditions = {
+        "closed": has_hours,
+        "announcement": config.transfers.announce,
+        "recording_notice": config.records.keeps_audio,
+        "hold": config.service,
+        "service_trouble": config.service,
+        "digits": config.values or script.dialogues,
+    }
+    return [name for name in Prompts.model_fields if conditions.get(name, conditions.get(name.split("_")[0], True))]
 
 
 def _pages(intents: Sequence[str]) -> list[dict[str, str]]:
@@ -81,7 +134,7 @@ class _Writer:
 
     def write(self) -> list[str]:
         """Returns what is wrong."""
-        frames = {name: self._frame(name) for name in Prompts.model_fields}
+        frames = {name: self._frame(name) for name in _prompts_in_use(self._script)}
         for name in frames.keys() - _PLACEHOLDERS.keys():
             self._add(name, frames[name])
         self._add("menu_more", frames["menu_more"], key=MORE_KEY)
@@ -94,6 +147,7 @@ class _Writer:
             self._write_reply(f"reply.{intent}", section, intent, destination)
             spoken = self._spoken_name(section, intent, destination)
             self._add(f"confirm.{intent}", frames["confirm"], name=spoken)
+            self._add(f"announcement.{intent}", frames.get("announcement"), voiced=False, name=spoken)
             if intent in keys:
                 self._add(f"menu_option.{intent}", frames["menu_option"], name=spoken, key=keys[intent])
             for number in range(1, self._destinations.most_choices(intent) + 1):
@@ -101,6 +155,8 @@ class _Writer:
         for parent, destination in self._script.parents.items():
             self._write_reply(f"parent_reply.{parent}", "parents", parent, destination)
         self._write_words()
+        if "digits_heard" in frames:
+            self._write_digits()
         return self._problems
 
     def _texts(self, section: str, name: str, own: IntentTexts) -> list[IntentTexts]:
@@ -108,9 +164,27 @@ class _Writer:
 
     def _write_reply(self, label: str, section: str, name: str, destination: Destination) -> None:
         reply = self._first([texts.reply for texts in self._texts(section, name, destination)])
-        if not reply and (destination.reply or destination.action == "say"):
+        needed = destination.action == "say" or (destination.action == "service" and not destination.replies)
+        if not reply and (destination.reply or needed):
             self._missing(f"{section}.{name}.reply")
-        self._add(label, reply)
+        replies = {label: reply}
+        for key, texts in destination.replies.items():
+            replies[f"{label}.{key}"] = self._first([texts])
+            if not replies[f"{label}.{key}"]:
+                self._missing(f"{section}.{name}.replies.{key}")
+        for key, wording in replies.items():
+            is_template = wording and destination.action == "service" and PLACEHOLDER.search(wording.text)
+            self._add(key, wording, voiced=not is_template)
+
+    def _write_digits(self) -> None:
+        self._script.digits[self._language] = DigitReader(self._language, self._script.words[self._language].lists)
+        for digit in "0123456789":
+            # Names go to the carrier and into the record, so these do not tell which digit it is.
+            self._prompts[f"digit.{digit}"] = Prompt("digit", f"{digit}.", self._language)
+        for name, value in self._bot.config.values.items():
+            if not (question := self._first([value.ask])):
+                self._missing(f"values.{name}.ask")
+            self._add(f"ask.{name}", question)
 
     def _spoken_name(self, section: str, name: str, own: IntentTexts) -> str:
         """A parent with no name goes by its intents' names."""
@@ -152,10 +226,12 @@ class _Writer:
     def _missing(self, key: str) -> None:
         self._problems.append(f"{key}: There is no text for {self._language}. Add `{self._language}: ...` under it")
 
-    def _add(self, label: str, wording: Wording | None, **values: str) -> None:
+    def _add(self, label: str, wording: Wording | None, voiced: bool = True, **values: str) -> None:
         if not wording:
             return
-        text = re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), wording.text)
+        text = PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), wording.text)
         prompt = self._prompts[label] = Prompt(label, text, self._language)
-        if wording.file:
+        if not voiced:
+            self._script.unvoiced.add(prompt)
+        elif wording.file:
             self._script.files[prompt] = self._bot.folder / wording.file

@@ -43,7 +43,8 @@ class Words:
 
     def __init__(self, lists: Iterable[WordLists]) -> None:
         self._kinds: dict[tuple[str, ...], set[Kind]] = defaultdict(set)
-        for words in lists:
+        self.lists = list(lists)
+        for words in self.lists:
             for kind in Kind:
                 for phrase in getattr(words, kind):
                     self._kinds[_tokens(phrase)].add(kind)

@@ -61,12 +61,16 @@ class Scheduler:
         return self._longest_wait_s(self._waiting) > _OVERLOADED_S
 
     @property
+    def depth(self) -> int:
+        return sum(not ticket.result.done() for ticket in self._waiting)
+
+    @property
     def full_load(self) -> int:
         """How many jobs it takes to fill every batch, with as many again ready to follow."""
         return min(2 * self._lanes * self._batch_size, self._capacity)
 
     def submit(self, job: Job, urgency: Urgency) -> Ticket:
-        shape = shape_for(job.speech.audio.duration_ms) if isinstance(job.speech, Piece) else None
+        shape = shape_for(job.speech.audio.duration_ms, job.speech.digits) if isinstance(job.speech, Piece) else None
         ticket = Ticket(job, urgency, self._clock(), shape)
         self._drop_unwanted()
         if len(self._waiting) >= self._capacity:

@@ -33,8 +33,15 @@ log = structlog.get_logger()
 
 
 class ParticipantRoutes:
-    def __init__(self, desk: Desk, attempts: Attempts) -> None:
-        self._desk, self._attempts, self._uploads = desk, attempts, Uploads()
+    def __init__(self, desk: Callable[[], Desk | None], attempts: Attempts) -> None:
+        """There is no desk until the bot has a campaign."""
+        self._find_desk, self._attempts, self._uploads = desk, attempts, Uploads()
+
+    @property
+    def _desk(self) -> Desk:
+        if not (desk := self._find_desk()):
+            raise web.HTTPNotFound
+        return desk
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_static("/collect/_static", Path(__file__).parent / "static")

@@ -3,51 +3,41 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
-from functools import partial
+from contextlib import asynccontextmanager, suppress
 
 import structlog
 from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from asr.vad import silero
-from bot.call.endpointing import wait_ms
-from bot.call.line import CallSetup
-from bot.campaigns.recognition import transcriber
-from bot.inference.startup import running_inference
 from bot.pages.routes import ParticipantRoutes
 from bot.server.admission import Admission
 from bot.server.preparation import Prepared
+from bot.server.shifts import Shifts
 from bot.server.switchboard import Observer, Switchboard
 from bot.server.twilio import TwilioRoutes
-from bot.store.database import open_store
-from collection.desk import Desk
 
 _LARGEST_REQUEST_BYTES = 64 * 1024
+# Longer than the minute for which proxies commonly keep a connection, or they would send on one that is closing.
+_IDLE_CONNECTION_S = 75
 # Time for the carrier to fetch the fallback for callers whose streams a shutdown has closed.
 _HANDOVER_S = 2
+_DRAIN_POLL_S = 0.1
 
 
 @asynccontextmanager
 async def serving(
     prepared: Prepared, listener: socket.socket, public_url: str, auth_token: str | None, observe: Observer
-) -> AsyncIterator[None]:
+) -> AsyncIterator[Shifts]:
     """Answers calls from when it is entered, which is once the models are loaded and warm."""
-    bot, script = prepared.bot, prepared.script
     silero()
-    asked_for = [language for campaign in prepared.campaigns.values() for language in campaign.editions]
-    async with AsyncExitStack() as stack:
-        store = await asyncio.to_thread(stack.enter_context, open_store(bot.folder)) if prepared.campaigns else None
-        models = running_inference(bot, prepared.model, live=True, languages=[*bot.config.languages, *asked_for])
-        running = await stack.enter_async_context(models)
-        desk = Desk(store, prepared.campaigns, transcriber(bot, running, asked_for)) if store else None
-        if desk:
-            await stack.enter_async_context(desk.staffed())
-        max_calls = bot.config.max_calls or running.device.default_max_calls
-        admission = Admission(max_calls, lambda: running.worker.ready, lambda: running.inference.scheduler.overloaded)
-        setup = CallSetup(running.inference, partial(wait_ms, script.words), prepared.clips)
-        switchboard = Switchboard(script, setup, admission, bot.call_language(), bot.config.numbers, observe, desk=desk)
-        async with listening(switchboard, listener, public_url, auth_token):
-            yield
+    shifts = Shifts(observe)
+    try:
+        await shifts.begin(prepared)
+        async with listening(shifts.switchboard, listener, public_url, auth_token):
+            yield shifts
+    finally:
+        await shifts.close()
 
 
 @asynccontextmanager
@@ -61,25 +51,54 @@ async def listening(
 
     async def readiness(request: web.Request) -> web.Response:
         status, code = ("ready", 200) if admission.has_room else ("unavailable", 503)
-        return web.json_response({"status": status, "calls": admission.calls}, status=code)
+        return web.json_response(
+            {"status": status, "calls": admission.calls, "draining": admission.closed}, status=code
+        )
 
     app = web.Application(client_max_size=_LARGEST_REQUEST_BYTES, middlewares=[_forget_previous_call])
     app.router.add_get("/healthz", health)
     app.router.add_get("/readyz", readiness)
     twilio = TwilioRoutes(switchboard, public_url, auth_token)
     twilio.add_to(app)
-    if switchboard.desk:
-        ParticipantRoutes(switchboard.desk, switchboard.state).add_to(app)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    ParticipantRoutes(lambda: switchboard.desk, switchboard.state).add_to(app)
+    async with _site(app, listener):
+        try:
+            yield
+        finally:
+            admission.closed = True
+            if admission.calls:
+                await twilio.streams.close_all()
+                await asyncio.sleep(_HANDOVER_S)
+
+
+@asynccontextmanager
+async def serving_metrics(listener: socket.socket) -> AsyncIterator[None]:
+    async def metrics(request: web.Request) -> web.Response:
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.router.add_get("/metrics", metrics)
+    async with _site(app, listener):
+        yield
+
+
+async def drain(admission: Admission, longest_s: float, give_up: asyncio.Event) -> None:
+    """Hand new callers on, until those in progress have finished and the carrier has been told where they go."""
+    admission.closed = True
+    with suppress(TimeoutError):
+        async with asyncio.timeout(longest_s):
+            while not (admission.is_idle or give_up.is_set()):  # noqa: ASYNC110
+                await asyncio.sleep(_DRAIN_POLL_S)
+
+
+@asynccontextmanager
+async def _site(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=_IDLE_CONNECTION_S)
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
         yield
     finally:
-        admission.closed = True
-        if admission.calls:
-            await twilio.close_streams()
-            await asyncio.sleep(_HANDOVER_S)
         await runner.cleanup()
 
 

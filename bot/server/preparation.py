@@ -9,6 +9,7 @@ from bot.config.folder import Bot
 from bot.dialogue.script import Script, write_script
 from bot.errors import ConfigError
 from bot.models import SavedModel, current_model
+from bot.service import service_secret
 from bot.terminal import warn
 from bot.training import trained_model
 from bot.voice.clips import load_clips
@@ -41,7 +42,9 @@ def prepare(bot: Bot) -> Prepared:
             f"The bot would not know what to do about {', '.join(unknown)}. "
             "Put that back in bot.yaml, or remove its examples and run `bot train`."
         )
-    if not script.agent:
+    if bot.config.service:
+        service_secret()
+    if not bot.config.agent:
         warn(f"No caller can reach a person until `agent` is set to a phone number in {bot.config_path}")
     interviews = [prompt for campaign in campaigns.values() for prompt in all_prompts(campaign)]
     clips = load_clips(bot, [*script.all_prompts(), *interviews], script.files) | {TONE: tone_clip()}

@@ -1,7 +1,8 @@
 """What must outlive one request. A call's webhook, stream and action URL need not reach the same server."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from cachetools import TTLCache
@@ -22,10 +23,13 @@ class NextStep:
     language: str
     # None if we did not choose to end the stream.
     ending: Ending | None = None
+    # For whoever takes the call over.
+    intent: str | None = None
+    values: Mapping[str, str] = field(default_factory=dict)
 
 
 class CallState(Attempts, Protocol):
-    async def claim_token(self, nonce: str) -> bool:
+    async def claim_token(self, carrier_call_id: str) -> bool:
         """True only the first time."""
 
     async def set_next_step(self, carrier_call_id: str, step: NextStep) -> None: ...
@@ -42,9 +46,9 @@ class MemoryState:
         self._steps: TTLCache[str, NextStep] = TTLCache(_MOST_ENTRIES, _NEXT_STEP_LIFE_S)
         self._attempts: TTLCache[str, list[float]] = TTLCache(_MOST_ENTRIES, _LONGEST_WINDOW_S)
 
-    async def claim_token(self, nonce: str) -> bool:
-        is_new = nonce not in self._used
-        self._used[nonce] = True
+    async def claim_token(self, carrier_call_id: str) -> bool:
+        is_new = carrier_call_id not in self._used
+        self._used[carrier_call_id] = True
         return is_new
 
     async def set_next_step(self, carrier_call_id: str, step: NextStep) -> None:

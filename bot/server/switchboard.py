@@ -1,18 +1,22 @@
 """Taking calls, whichever carrier brings them."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 import structlog
 
 from asr.language import LanguageChoice
+from bot import metrics
 from bot.call.line import CallEvent, CallLine, CallSetup
 from bot.call.live import run_call
 from bot.call.record import CallRecord
 from bot.dialogue.routing import route
 from bot.dialogue.script import Script
+from bot.dialogue.talk import Notes
+from bot.records.entries import Entry, Keep, call_id
 from bot.server.admission import Admission
 from bot.server.state import CallState, MemoryState, NextStep
 from bot.server.tokens import StreamToken
@@ -25,20 +29,36 @@ from telephony.line import Prompt
 
 # Told of each event of each call, and of None when the call is over.
 Observer = Callable[[CallRecord, CallEvent | None], None]
+Send = Callable[[Command], None]
 
 log = structlog.get_logger()
 
 
-@dataclass(frozen=True)
-class Switchboard:
+@dataclass(frozen=True, eq=False)
+class Shift:
+    """The bot as its files stood at one moment. A call stays with the shift that it began in."""
+
     script: Script
     setup: CallSetup
+
+    def language_for(self, dialled: str, spoken: str | None = None) -> str:
+        config = self.script.config
+        return spoken if spoken and spoken in config.languages else config.numbers.get(dialled, config.languages[0])
+
+
+@dataclass
+class Switchboard:
+    shift: Shift
     admission: Admission
-    language: LanguageChoice
-    language_by_number: Mapping[str, str]
     observe: Observer = lambda record, event: None
     state: CallState = field(default_factory=MemoryState)
     desk: Desk | None = None
+    recorder: Keep = lambda entry: None
+    calls_by_shift: Counter[Shift] = field(default_factory=Counter)
+
+    def keep(self, entry: Entry) -> None:
+        if self.shift.script.config.records.enabled:
+            self.recorder(entry)
 
     def campaign_apology(self, number: str, language: str | None = None) -> Prompt | None:
         """What a participant hears in place of being put through. None if no campaign has the number."""
@@ -46,40 +66,46 @@ class Switchboard:
         spoken = sorted(editions, key=lambda edition: primary(edition.language) != primary(language or ""))
         return spoken[0].texts["trouble"] if spoken else None
 
-    async def take_call(
-        self, token: StreamToken, events: AsyncIterator[Event], send: Callable[[Command], None]
-    ) -> None:
+    async def take_call(self, token: StreamToken, events: AsyncIterator[Event], send: Send) -> None:
         """Returns with the caller's next step on record, so the stream may then be closed."""
-        if token.campaign_number and self.desk:
-            return await self._interview(token, token.campaign_number, self.desk, events, send)
-        language = LanguageChoice(token.language) if token.language else self.language
-        record = CallRecord(token.carrier_call_id, language.current)
+        shift = self.shift
+        self.calls_by_shift[shift] += 1
+        try:
+            with self.admission.in_progress(token.carrier_call_id), metrics.CALLS_IN_PROGRESS.track_inprogress():
+                converse = self._interview if token.campaign_number else self._route
+                await self.state.set_next_step(token.carrier_call_id, await converse(shift, token, events, send))
+        finally:
+            self.calls_by_shift -= Counter([shift])
+
+    async def _route(self, shift: Shift, token: StreamToken, events: AsyncIterator[Event], send: Send) -> NextStep:
+        script, config = shift.script, shift.script.config
+        is_fixed = token.language in config.languages
+        language = LanguageChoice(token.language or "") if is_fixed else config.call_language()
+        notes = Notes(call_id(token.carrier_call_id), token.carrier_call_id)
+        record = CallRecord(token.carrier_call_id, language.current, notes, script.words, self.keep)
 
         def observe(event: CallEvent) -> None:
-            record.take(event, self.script.words)
+            record.take(event)
             self.observe(record, event)
 
-        line = CallLine(self.setup, language, send, _clock_ms, observe)
-        dialogue = partial(route, script=self.script, offer_languages=not token.language)
-        log.info("call started", language=language.current)
-        with self.admission.in_progress(token.carrier_call_id):
-            record.outcome = await run_call(line, dialogue, events)
-            await self.state.set_next_step(token.carrier_call_id, NextStep(line.language, line.ending))
-        record.language = line.language
-        log.info("call ended", intent=record.intent, outcome=record.outcome.value, language=record.language)
+        line = CallLine(shift.setup, language, send, _clock_ms, observe)
+        dialogue = partial(route, script=script, offer_languages=not is_fixed, notes=notes)
+        record.open(shift.setup.inference.model_version)
+        record.close(*await run_call(line, dialogue, events, 60 * config.max_call_minutes), line.language)
         self.observe(record, None)
-        return None
+        return NextStep(line.language, line.ending, notes.intent, notes.values)
 
-    async def _interview(
-        self, token: StreamToken, number: str, desk: Desk, events: AsyncIterator[Event], send: Callable[[Command], None]
-    ) -> None:
+    async def _interview(self, shift: Shift, token: StreamToken, events: AsyncIterator[Event], send: Send) -> NextStep:
         """Nobody observes these calls, so that what is known of a participant is all in the campaign's tables."""
-        line = CallLine(self.setup, LanguageChoice(editions_on(desk, number)[0].language), send, _clock_ms)
-        dialogue = partial(interview, desk=desk, attempts=self.state, number=number, caller=token.caller)
-        with self.admission.in_progress(token.carrier_call_id):
-            outcome = await run_call(line, dialogue, events)
-            await self.state.set_next_step(token.carrier_call_id, NextStep(line.language, line.ending))
+        number = token.campaign_number or ""
+        if not self.desk or not (editions := editions_on(self.desk, number)):
+            return NextStep(shift.language_for(number))
+        line = CallLine(shift.setup, LanguageChoice(editions[0].language), send, _clock_ms)
+        dialogue = partial(interview, desk=self.desk, attempts=self.state, number=number, caller=token.caller)
+        outcome, _ = await run_call(line, dialogue, events, 60 * shift.script.config.max_call_minutes)
+        metrics.CALLS.labels("campaign", outcome).inc()
         log.info("campaign call ended", outcome=outcome.value)
+        return NextStep(line.language, line.ending)
 
 
 def _clock_ms() -> int:

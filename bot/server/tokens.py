@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
@@ -17,7 +17,6 @@ class StreamToken:
     # For a call to a campaign: the number dialled, and a disguise of the caller's.
     campaign_number: str | None = None
     caller: str = ""
-    nonce: str = field(default_factory=lambda: secrets.token_urlsafe(12))
 
 
 class Tokens:

@@ -43,22 +43,33 @@ def load_clips(bot: Bot, prompts: Iterable[Prompt], files: Mapping[Prompt, Path]
     return clips
 
 
-def _synthesised(bot: Bot, language: str, texts: list[str]) -> dict[str, Path]:
+def voice_of(bot: Bot, language: str) -> str:
     if chosen := for_language(bot.config.voices, language):
-        voice = str(bot.folder / chosen) if chosen.endswith(".onnx") else chosen
+        return str(bot.folder / chosen) if chosen.endswith(".onnx") else chosen
+    default = for_language(DEFAULT_VOICES, language)
+    is_usable = default and (not _failure(default).exists() or (cache_root() / "voices" / cache_name(default)).exists())
+    return default if default and is_usable else ESPEAK
+
+
+def _failure(voice: str) -> Path:
+    """A failed download is remembered, so that a start with a warm cache does not try the network again."""
+    return cache_root() / "voices" / cache_name(voice, "unavailable")
+
+
+def _synthesised(bot: Bot, language: str, texts: list[str]) -> dict[str, Path]:
+    voice, default = voice_of(bot, language), for_language(DEFAULT_VOICES, language)
+    chosen = for_language(bot.config.voices, language)
+    if chosen or not default:
         return _in_voice(voice, language, texts)
-    if default := for_language(DEFAULT_VOICES, language):
-        # The failure is remembered, so that a start with a warm cache does not try the network again.
-        unavailable = cache_root() / "voices" / cache_name(default, "unavailable")
-        if not unavailable.exists() or (cache_root() / "voices" / cache_name(default)).exists():
-            try:
-                return _in_voice(default, language, texts)
-            except DownloadError:
-                unavailable.touch()
-        warn(
-            f"The voice {default} could not be downloaded, so espeak-ng speaks {language}. "
-            "To try again, name it under `voices` in bot.yaml."
-        )
+    if voice == default:
+        try:
+            return _in_voice(default, language, texts)
+        except DownloadError:
+            _failure(default).touch()
+    warn(
+        f"The voice {default} could not be downloaded, so espeak-ng speaks {language}. "
+        "To try again, name it under `voices` in bot.yaml."
+    )
     return _in_voice(ESPEAK, language, texts)
 
 

@@ -1,9 +1,10 @@
 """Making clips. This loads a synthesiser, so it belongs in a child process."""
 
 import os
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from bot.terminal import progress
 from bot.voice import espeak
 from telephony import mulaw
 from telephony.audio import LINE_RATE, Audio
+
+if TYPE_CHECKING:
+    from bot.voice.piper import Piper
 
 ESPEAK = "espeak"
 
@@ -21,19 +25,23 @@ _GAP_MS = 200
 
 
 def synthesise(voice: str, language: str, texts: Mapping[Path, str]) -> None:
-    speak: Callable[[str], Audio]
-    if voice == ESPEAK:
-        speak = partial(espeak.speak, language=language)
-    else:
-        from bot.voice.piper import Piper
-
-        speak = Piper(voice).speak
     with progress() as bar:
         for path, text in bar.track(texts.items(), description=f"Speaking {language}"):
             path.parent.mkdir(parents=True, exist_ok=True)
             scratch = path.with_suffix(f".{os.getpid()}.partial")
-            scratch.write_bytes(_clip(speak(text)))
+            scratch.write_bytes(clip_of(voice, language, text))
             scratch.replace(path)
+
+
+def clip_of(voice: str, language: str, text: str) -> bytes:
+    return _clip(espeak.speak(text, language) if voice == ESPEAK else _piper(voice).speak(text))
+
+
+@cache
+def _piper(voice: str) -> "Piper":
+    from bot.voice.piper import Piper
+
+    return Piper(voice)
 
 
 def _clip(audio: Audio) -> bytes:

@@ -5,9 +5,9 @@ import itertools
 import json
 import uuid
 import xml.etree.ElementTree as ET
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
 import aiohttp
@@ -22,6 +22,7 @@ from telephony.twilio.stream import MEDIA_FORMAT
 VOICE_PATH = "/twilio/voice"
 
 _ACCOUNT_SID = "AC" + "0" * 32
+_MOST_RUNG = 20
 _WEBHOOK_TIMEOUT = aiohttp.ClientTimeout(total=15, connect=5)
 
 
@@ -30,7 +31,11 @@ class Handover:
     """What a caller gets outside the stream."""
 
     said: tuple[str, ...] = ()
+    # The last of those that were rung.
     dialled: str | None = None
+    rung: tuple[str, ...] = field(default=(), compare=False)
+    # To the person who picked up.
+    announced: tuple[str, ...] = field(default=(), compare=False)
 
 
 class SimulatedStream:
@@ -113,15 +118,28 @@ class SimulatedCall:
             await simulated.start({tag.attrib["name"]: tag.attrib["value"] for tag in stream.iter("Parameter")})
             yield simulated
 
-    async def hand_over(self, twiml: ET.Element, dial_status: str = "completed") -> Handover:
-        """Follow TwiML to the end of the call, once any stream in it is over."""
+    async def hand_over(self, twiml: ET.Element, dial_status: str | Sequence[str] = "completed") -> Handover:
+        """Follow TwiML to the call's end, once any stream in it is over. Each number rung takes the next status."""
         if (connect := twiml.find("Connect[@action]")) is not None:
             twiml = await self._request(connect.attrib["action"], CallStatus="in-progress")
-        said = [say.text or "" for say in twiml.iter("Say")]
-        if (dial := twiml.find("Dial[@action]")) is not None:
-            after = await self._request(dial.attrib["action"], CallStatus="in-progress", DialCallStatus=dial_status)
-            said += [say.text or "" for say in after.iter("Say")]
-        return Handover(tuple(said), twiml.findtext("Dial"))
+        statuses = itertools.cycle([dial_status] if isinstance(dial_status, str) else dial_status)
+        rung: list[str] = []
+        said, announced = _said(twiml), []
+        while (dial := twiml.find("Dial")) is not None and len(rung) < _MOST_RUNG:
+            rung.append("".join(dial.itertext()))
+            status = next(statuses)
+            if (number := dial.find("Number[@url]")) is not None and status == "completed":
+                leg = {"CallSid": "CA" + uuid.uuid4().hex, "ParentCallSid": self.call_sid, "To": rung[-1]}
+                announced = _said(await self._request(number.attrib["url"], **leg))
+            if "action" not in dial.attrib:
+                break
+            twiml = await self._request(dial.attrib["action"], CallStatus="in-progress", DialCallStatus=status)
+            said += _said(twiml)
+        return Handover(tuple(said), rung[-1] if rung else None, tuple(rung), tuple(announced))
+
+    async def post(self, route: str, **fields: str) -> ET.Element:
+        """Make one of the requests that a number's own settings lead to, such as `status`."""
+        return await self._request(f"twilio/{route}", **fields)
 
     async def _request(self, address: str, **fields: str) -> ET.Element:
         url, form = urljoin(self._public_url + "/", address), self._form | fields
@@ -133,6 +151,8 @@ class SimulatedCall:
                 raise TelephonyError(
                     "The bot refused the signature (403). Use the bot's own TWILIO_AUTH_TOKEN and --public-url."
                 )
+            if response.status == 204:
+                return ET.Element("Response")
             if response.status != 200:
                 raise TelephonyError(f"{response.url} answered {response.status}. Is that the address of `bot serve`?")
             return ET.fromstring(await response.read())
@@ -144,3 +164,7 @@ class SimulatedCall:
 
     def _signed(self, url: str, form: Mapping[str, str]) -> dict[str, str]:
         return {signature.HEADER: signature.sign(self._auth_token, url, form)} if self._auth_token else {}
+
+
+def _said(twiml: ET.Element) -> list[str]:
+    return [say.text or "" for say in twiml.iter("Say")]

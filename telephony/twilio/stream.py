@@ -13,6 +13,11 @@ MEDIA_FORMAT = {"encoding": "audio/x-mulaw", "sampleRate": LINE_RATE, "channels"
 
 # Twilio takes any length. A short first message lets playback begin before a long prompt has all arrived.
 _MESSAGE_BYTES = 500 * mulaw.BYTES_PER_MS
+_KEYS = frozenset("0123456789*#")
+
+
+def is_call_id(text: str) -> bool:
+    return 0 < len(text) <= 64 and text.isascii() and text.isprintable()
 
 
 class Stream:
@@ -53,7 +58,7 @@ class Stream:
             return Stopped()
         body = message[kind]
         if kind == "dtmf":
-            return Key(_text(body["digit"]))
+            return Key(digit) if (digit := _text(body["digit"])) in _KEYS else None
         if kind == "mark":
             return Mark(_text(body["name"]))
         if body.get("track", "inbound") != "inbound":

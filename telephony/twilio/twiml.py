@@ -1,6 +1,7 @@
 """The TwiML documents that start, hand over and end a call."""
 
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from twilio.twiml.voice_response import VoiceResponse
 
@@ -23,6 +24,8 @@ _VOICES = {
     "ru": ("ru-RU", "Polly.Tatyana"),
     "zh": ("cmn-CN", "Polly.Zhiyu"),
 }
+# Twilio's limit.
+_LONGEST_SIP_HEADERS = 1023
 
 
 def connect(stream_url: str, parameters: Mapping[str, str], action_url: str) -> str:
@@ -34,11 +37,27 @@ def connect(stream_url: str, parameters: Mapping[str, str], action_url: str) -> 
     return str(response)
 
 
-def dial(number: str, action_url: str, first: Prompt | None = None) -> str:
-    """Ring a number. Twilio then tells `action_url` whether anyone answered."""
+def dial(
+    target: str,
+    action_url: str,
+    ring_s: int,
+    first: Prompt | None,
+    headers: Mapping[str, str],
+    announcement_url: str | None,
+) -> str:
+    """Ring a number or a SIP address. Twilio then tells `action_url` whether anyone answered."""
     response = _saying(first)
-    response.dial(number, action=action_url)
+    if not target.startswith("+"):
+        response.dial(action=action_url, timeout=ring_s).sip(target + _sip_headers(headers))
+    elif announcement_url:
+        response.dial(action=action_url, timeout=ring_s).number(target, url=announcement_url)
+    else:
+        response.dial(target, action=action_url, timeout=ring_s)
     return str(response)
+
+
+def say(prompt: Prompt | None) -> str:
+    return str(_saying(prompt))
 
 
 def hang_up(first: Prompt | None = None) -> str:
@@ -58,3 +77,13 @@ def _saying(prompt: Prompt | None) -> VoiceResponse:
         language, voice = _VOICES.get(tag) or _VOICES.get(tag.split("-")[0]) or (tag, None)
         response.say(prompt.text, language=language, voice=voice)
     return response
+
+
+def _sip_headers(headers: Mapping[str, str]) -> str:
+    """Twilio decodes these into the INVITE, so a line break is taken out and not merely encoded."""
+    query = ""
+    for name, value in headers.items():
+        field = f"&{name}=" + quote("".join(c if c.isprintable() else " " for c in value), safe="")
+        if len(query + field) <= _LONGEST_SIP_HEADERS:
+            query += field
+    return query.replace("&", "?", 1)

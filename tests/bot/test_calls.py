@@ -160,7 +160,7 @@ async def test_the_goodbye_is_played_to_its_end_before_hanging_up(bank, running)
 
 
 async def test_the_bot_answers_in_the_language_that_it_detects(bank, running, speak):
-    async with virtual_call(bank, running, bank.bot.call_language()) as call:
+    async with virtual_call(bank, running, bank.bot.config.call_language()) as call:
         await call.listen()
         await call.speak(speak("Ich habe eine Frage zu meinem Konto und zu meiner Karte.", "de-DE"))
         await call.wait(2000)

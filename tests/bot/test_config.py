@@ -27,7 +27,7 @@ def test_a_minimal_bot_gets_its_prompts_from_the_phrasebook(tmp_path):
     [
         (MINIMAL + "agnet: x", "agnet: There is no such key. Rename it to `agent`"),
         (MINIMAL + "    acton: say", "intents.hours.acton: There is no such key. Rename it to `action`"),
-        (MINIMAL + "    action: fly", "intents.hours.action: Input should be 'say', 'transfer' or 'hang_up'"),
+        (MINIMAL + "    action: fly", "intents.hours.action: Input should be 'say', 'transfer', 'hang_up', 'service'"),
         (MINIMAL + "agent: +442079460000", "agent: Write the number in quotes"),
         (MINIMAL + "thresholds: {act: 70}", "thresholds.act: Input should be less than or equal to 1"),
         (MINIMAL + 'numbers: {"+442079460000": fr}', "numbers: +442079460000 is answered in fr. Add that"),

@@ -11,7 +11,7 @@ from bot.dialogue.script import write_script
 from bot.templates import write_template
 from nlu.decision import Decision
 from telephony.line import Answer
-from tests.support.scripted_line import SILENCE, converse, presses, says, sure, unsure
+from tests.support.scripted_line import SILENCE, converse, presses, says, sure, unsure, with_agent
 from tests.support.values import AGENT, heard
 
 ANSWERS = {
@@ -109,7 +109,7 @@ async def test_a_request_that_only_mentions_an_agent_is_answered(script):
 
 
 async def test_with_nobody_to_transfer_to_the_caller_is_told_so(script):
-    line = await converse(replace(script, agent=None), presses("0"))
+    line = await converse(with_agent(script, None), presses("0"))
     assert (line.said[-1], line.endings) == ("no_agent", ["hang up"])
 
 

@@ -4,27 +4,30 @@ import asyncio
 import time
 import xml.etree.ElementTree as ET
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
+from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
 import websockets
 
-from asr.language import LanguageChoice
+from bot.call import live
 from bot.call.line import CallSetup, prompts_of_mark
 from bot.call.recognition import Inference
 from bot.config.folder import open_bot
 from bot.dialogue.script import write_script
 from bot.errors import BotError
+from bot.server import app, streams
 from bot.server.admission import Admission
 from bot.server.app import listening
 from bot.server.listening import open_socket, url_of
-from bot.server.switchboard import Switchboard
+from bot.server.switchboard import Shift, Switchboard
 from bot.templates import write_template
 from telephony.events import Key, Mark, Stopped
 from telephony.twilio import signature
 from telephony.twilio.simulator import Handover, SimulatedCall
+from tests.support.scripted_line import with_agent
+from tests.support.tasks import CUSTOM, script_with
 from tests.support.values import AGENT, GERMAN_NUMBER
 
 PUBLIC, TOKEN = "https://bot.example", "secret"
@@ -36,6 +39,8 @@ pytestmark = pytest.mark.usefixtures("no_leaked_tasks")
 def script(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bot")
     write_template(folder, "banking", ["en-GB", "de-DE"], AGENT)
+    with (folder / "bot.yaml").open("a") as config:
+        config.write(f'numbers: {{"{GERMAN_NUMBER}": de-DE}}')
     return write_script(open_bot(folder))
 
 
@@ -52,11 +57,8 @@ async def serve(script, max_calls=5, clips=None):
     ended = []
     clips = dict.fromkeys(script.all_prompts(), b"\x00" * 800) if clips is None else clips
     switchboard = Switchboard(
-        script,
-        CallSetup(Inference(None, None), clips=clips),
+        Shift(script, CallSetup(Inference(None, None), clips=clips)),
         Admission(max_calls, ready=lambda: True, overloaded=lambda: False),
-        LanguageChoice("en-GB"),
-        {GERMAN_NUMBER: "de-DE"},
         lambda record, event: None if event else ended.append(record),
     )
     with open_socket("127.0.0.1", 0, loopback_only=True) as listener:
@@ -162,7 +164,7 @@ async def test_a_call_that_both_ends_finish_at_once_ends_once(script):
 @pytest.mark.parametrize("fault", ["exception", "garbage", "dropped", "never opened"])
 @pytest.mark.parametrize("agent", [AGENT, None])
 async def test_a_stream_that_ends_unchosen_sends_the_caller_to_a_person_or_says_sorry(script, fault, agent):
-    async with serve(replace(script, agent=agent), clips={} if fault == "exception" else None) as server:
+    async with serve(with_agent(script, agent), clips={} if fault == "exception" else None) as server:
         call = server.call(to=GERMAN_NUMBER)
         twiml = await call.ring()
         if fault != "never opened":
@@ -194,3 +196,66 @@ async def test_calls_past_capacity_go_to_the_fallback_until_there_is_room(script
 def test_without_an_auth_token_only_loopback_is_allowed():
     with pytest.raises(BotError, match="TWILIO_AUTH_TOKEN"):
         open_socket("0.0.0.0", 0, loopback_only=True)
+
+
+async def test_a_webhook_that_comes_twice_lets_in_one_stream(script):
+    async with serve(script) as server:
+        call = server.call()
+        first, second = await call.ring(), await call.ring()
+        assert await press(call, second, "0")
+        assert await press(call, first, "0") == []
+
+
+async def test_each_number_is_rung_until_one_answers_and_that_person_is_told_why(tmp_path):
+    team = {"action": "transfer", "name": "a loan", "number": ["+442079460001", "+442079460002"], "capture": "account"}
+    values = {"account": {"length": 2, "ask": "Which?", "read_back": False}}
+    script = script_with(tmp_path, {"menu": ["business_loan"], "intents": {"business_loan": team}, "values": values})
+    async with serve(script) as server:
+        call = server.call()
+        twiml = await call.ring()
+        await press(call, twiml, "5", "1", "4", "2", "#")
+        handover = await call.hand_over(twiml, ["busy", "no-answer", "completed"])
+        assert (handover.rung, handover.said) == ((*team["number"], AGENT), ())
+        assert handover.announced == ("This call is about a loan. account: 4 2.",)
+        assert (await call.hand_over(twiml, "canceled")).rung == ("+442079460001",)
+
+
+async def test_the_fallback_rings_a_person_unless_that_has_been_done_or_nobody_is_in(script, tmp_path):
+    async with serve(script) as server:
+        assert (await server.call().post("fallback", ErrorCode="11200")).findtext("Dial") == AGENT
+        assert (await server.call().post("fallback", DialCallStatus="completed")).find("Dial") is None
+    days = [date.today() + timedelta(offset) for offset in range(-2, 3)]
+    shut = script_with(tmp_path, {"hours": {"timezone": "UTC", "open": {"mon-sun": "00:00-24:00"}, "closed": days}})
+    async with serve(shut) as server:
+        call = server.call()
+        assert await call.hand_over(await call.post("fallback")) == Handover((sentence(shut, "closed"),))
+        assert (await press(call, await call.ring(), "0"))[-1] == "closed"
+
+
+@pytest.mark.parametrize("limit", ["call length", "silent dialogue"])
+async def test_a_call_that_goes_on_too_long_or_stalls_is_handed_on(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(live, "_LONGEST_SILENCE_S", 0.2)
+    (tmp_path / "moving.py").write_text("import asyncio\nasync def change_address(line): await asyncio.Event().wait()")
+    script = script_with(
+        tmp_path, CUSTOM, {"menu": ["address"], "max_call_minutes": 0.005 if limit == "call length" else 60}
+    )
+    async with serve(script) as server:
+        call = server.call()
+        twiml = await call.ring()
+        await press(call, twiml, *(() if limit == "call length" else "51"))
+        assert (await call.hand_over(twiml)).dialled == AGENT
+    assert [record.outcome for record in server.ended] == ["failed"]
+
+
+async def test_sockets_that_say_nothing_are_closed(script, monkeypatch):
+    monkeypatch.setattr(app, "_IDLE_CONNECTION_S", 0.2)
+    monkeypatch.setattr(streams, "_START_WITHIN_S", 0.2)
+    headers = {signature.HEADER: signature.sign(TOKEN, "wss://bot.example/twilio/stream", {})}
+    async with serve(script) as server, aiohttp.ClientSession(server.url) as http, asyncio.timeout(20):
+        async with http.ws_connect("/twilio/stream", headers=headers) as socket:
+            assert (await socket.receive()).type is aiohttp.WSMsgType.CLOSE
+        for sent in (b"", b"POST /twilio/voice HTTP/1.1\r\n"):
+            reader, writer = await asyncio.open_connection("127.0.0.1", urlsplit(server.url).port)
+            writer.write(sent)
+            assert await reader.read() == b""
+            writer.close()

@@ -7,9 +7,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.errors import BotError
+from bot.records.tables import metadata
 from bot.store import migrations
 from bot.store.database import open_store
-from collection.tables import metadata
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path):

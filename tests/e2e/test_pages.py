@@ -9,14 +9,13 @@ import aiohttp
 import pytest
 from playwright.async_api import async_playwright
 
-from asr.language import LanguageChoice
 from bot.call.line import CallSetup
 from bot.call.recognition import Inference
 from bot.pages.uploads import LARGEST_UPLOAD_BYTES
 from bot.server.admission import Admission
 from bot.server.app import listening
 from bot.server.listening import open_socket, url_of
-from bot.server.switchboard import Switchboard
+from bot.server.switchboard import Shift, Switchboard
 from collection import roster
 from collection.campaign import TONE
 from collection.desk import Desk
@@ -49,7 +48,7 @@ async def serve(bank, study, *others, texts=(), max_calls=5):
     clips = dict.fromkeys([TONE, *all_prompts(study.campaign), *bank.clips], b"\xff" * 8000)
     admission = Admission(max_calls, ready=lambda: True, overloaded=lambda: False)
     setup = CallSetup(Inference(None, None), clips=clips)
-    switchboard = Switchboard(bank.script, setup, admission, LanguageChoice("en-GB"), {}, desk=desk)
+    switchboard = Switchboard(Shift(bank.script, setup), admission, desk=desk)
     with open_socket("127.0.0.1", 0, loopback_only=True) as listener:
         async with desk.staffed(), listening(switchboard, listener, url_of(listener), None):
             yield url_of(listener)

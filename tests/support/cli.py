@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -20,9 +21,9 @@ def json_lines(result):
 
 
 @contextmanager
-def bot_serving(folder, log_path, port=0, **environment):
+def bot_serving(folder, log_path, port=0, options=(), **environment):
     """Yields the process, whose standard output is JSON events, and its address."""
-    command = [*BOT, "serve", "--bot", str(folder), "--port", str(port), "--json"]
+    command = [*BOT, "serve", "--bot", str(folder), "--port", str(port), "--json", *options]
     with (
         log_path.open("w") as log,
         subprocess.Popen(
@@ -32,6 +33,7 @@ def bot_serving(folder, log_path, port=0, **environment):
         try:
             ready = server.stdout.readline()
             assert ready, log_path.read_text()
-            yield server, json.loads(ready)["url"]
+            server.ready = json.loads(ready)
+            yield server, server.ready["url"]
         finally:
-            server.terminate()
+            server.send_signal(signal.SIGINT)

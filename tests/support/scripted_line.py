@@ -1,5 +1,8 @@
 """A caller who answers from a list."""
 
+from dataclasses import replace
+
+from bot.dialogue.directory import Directory
 from bot.dialogue.routing import route
 from nlu.decision import Decision
 from telephony.line import Answer, Expect
@@ -27,32 +30,41 @@ def presses(key):
 class ScriptedLine:
     def __init__(self, answers, language):
         self.answers, self.language = list(answers), language
-        self.said, self.endings = [], []
+        self.said, self.texts, self.endings, self.secrets = [], [], [], []
 
     def choose_language(self, language):
         self.language = language
 
     async def say(self, *prompts):
         self.said += [prompt.name for prompt in prompts]
+        self.texts += [prompt.text for prompt in prompts]
         return True
 
-    async def ask(self, *prompts, expect=Expect.REQUEST):
+    async def ask(self, *prompts, expect=Expect.REQUEST, secret=False):
         await self.say(*prompts)
+        self.secrets.append(secret)
         upcoming = self.answers[0] if self.answers else SILENCE
         if expect is Expect.NOTHING and not (upcoming.continues or upcoming.key):
             return SILENCE
         return self.answers.pop(0) if self.answers else SILENCE
 
-    async def transfer(self, number):
-        self.endings.append(number)
+    async def transfer(self, *targets):
+        self.endings.append(targets[0])
+        self.targets = targets
 
     async def hang_up(self):
         self.endings.append("hang up")
 
 
-async def converse(script, *answers, language="en", offer_languages=False):
+async def converse(script, *answers, language="en", offer_languages=False, notes=None):
     line = ScriptedLine(answers, language)
-    await route(line, script, offer_languages)
+    await route(line, script, offer_languages, notes)
     assert not line.answers
     assert len(line.endings) == 1
     return line
+
+
+def with_agent(script, agent):
+    return replace(
+        script, directory=Directory(script.config.model_copy(update={"agent": {"en": [agent]} if agent else {}}))
+    )

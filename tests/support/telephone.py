@@ -20,7 +20,7 @@ class LineClosed(Exception):
 
 class Telephone:
     def __init__(self, stream, speed):
-        self.stream, self.heard = stream, []
+        self.stream, self.heard, self.audio_bytes = stream, [], 0
         self._speed, self._playback, self._mouth = speed, Playback(), bytearray()
         self._prompts = asyncio.Queue()
 
@@ -30,6 +30,10 @@ class Telephone:
             self._prompts.put_nowait(None)
             raise LineClosed
         return prompts
+
+    async def until(self, name):
+        while name not in await self.listen():
+            pass
 
     async def listen_to_the_end(self):
         with suppress(LineClosed):
@@ -53,6 +57,7 @@ class Telephone:
         try:
             with suppress(websockets.ConnectionClosed):
                 async for command in self.stream.commands():
+                    self.audio_bytes += len(getattr(command, "mulaw", b""))
                     self._playback.take(command)
         finally:
             self._prompts.put_nowait(None)

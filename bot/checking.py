@@ -1,0 +1,177 @@
+"""Finding what would fail on a call, before a caller does."""
+
+import asyncio
+import os
+import socket
+import uuid
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
+
+import aiohttp
+import phonenumbers
+
+from bot.campaigns.files import load_campaigns
+from bot.config.folder import Bot
+from bot.config.languages import for_language, setting_for
+from bot.config.tasks import is_loopback
+from bot.dialogue.script import write_script
+from bot.errors import EXPLAINED
+from bot.inference.startup import running_inference
+from bot.models import current_model
+from bot.records.callers import hashed
+from bot.service import service_secret
+from bot.store.database import open_store
+from bot.training import mismatches
+from bot.voice.clips import load_clips, voice_of
+from bot.voice.synthesis import ESPEAK
+from telephony.twilio import signature
+
+_TIMEOUT_S = 5
+
+Problem = tuple[Literal["error", "warning"], str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    status: Literal["ok", "warning", "error"]
+    message: str = ""
+
+
+def check_bot(bot: Bot, public_url: str | None) -> Iterator[Finding]:
+    checks: dict[str, Callable[[Bot], Iterator[Problem]]] = {
+        "texts and voices": _speech,
+        "numbers": _numbers,
+        "intent model": _model,
+        "recogniser": _inference,
+        "service": _service,
+        "store": _store,
+        "public URL": lambda bot: _public(public_url),
+    }
+    for name, check in checks.items():
+        problems: list[Problem] = []
+        try:
+            problems.extend(check(bot))
+        except (*EXPLAINED, OSError) as error:
+            problems.append(("error", str(error)))
+        yield from [Finding(name, *problem) for problem in problems] or [Finding(name, "ok")]
+
+
+def _speech(bot: Bot) -> Iterator[Problem]:
+    try:
+        model = current_model(bot)
+    except EXPLAINED:
+        model = None  # Its own check reports that.
+    script = write_script(bot, model.card if model else None)
+    load_clips(bot, script.all_prompts(), script.files)
+    for language in bot.config.languages:
+        if voice_of(bot, language) == ESPEAK and not for_language(bot.config.voices, language):
+            yield "warning", f"{language} has no Piper voice, so espeak-ng speaks it. Name one under `voices`."
+    load_campaigns(bot)
+
+
+def _numbers(bot: Bot) -> Iterator[Problem]:
+    config = bot.config
+    for number in sorted({*config.transfer_targets, *config.numbers}):
+        if number.startswith("+") and not _is_dialable(number):
+            yield "error", f"{number} is not a number in its country's plan. Check its digits."
+    for number in config.numbers.keys() & config.transfer_targets:
+        yield "error", f"{number} is the bot's own number, so a transfer to it would ring the bot again."
+    if not config.agent:
+        yield "warning", "There is no `agent`, so no caller can reach a person when something fails."
+    elif lacking := [
+        tag for tag in config.languages if not (setting_for(config.agent, tag) or for_language(config.agent, tag))
+    ]:
+        yield "warning", f"`agent` has no number for {', '.join(lacking)}, so those callers go to its first."
+
+
+def _is_dialable(number: str) -> bool:
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(number))
+    except phonenumbers.NumberParseException:
+        return False
+
+
+def _model(bot: Bot) -> Iterator[Problem]:
+    if not (model := current_model(bot)):
+        yield "error", "The bot has no model, so its first start would take minutes. Run `bot train`."
+        return
+    for breaks_calls, message in mismatches(bot, model):
+        yield "error" if breaks_calls else "warning", message
+
+
+def _inference(bot: Bot) -> Iterator[Problem]:
+    async def trial() -> None:
+        async with running_inference(bot, current_model(bot), live=True, languages=bot.config.languages):
+            pass
+
+    asyncio.run(trial())
+    yield from ()
+
+
+def _service(bot: Bot) -> Iterator[Problem]:
+    """Only a connection is made, since a request might do something."""
+    if not bot.config.service:
+        return
+    url = urlsplit(bot.config.service.url)
+    if url.scheme == "http" and not is_loopback(url.geturl()):
+        yield "warning", "The service is reached by http, so callers' numbers travel in the clear. Use https."
+    try:
+        socket.create_connection((url.hostname, url.port or (443 if url.scheme == "https" else 80)), _TIMEOUT_S).close()
+    except OSError as error:
+        yield (
+            "error",
+            f"Nothing answers at {url.netloc} ({error.strerror or error}). Start the service, or correct its url.",
+        )
+    service_secret()
+
+
+def _store(bot: Bot) -> Iterator[Problem]:
+    records = bot.config.records
+    if not records.enabled:
+        return
+    with open_store(bot.folder, _TIMEOUT_S) as store, store.engine.connect() as db:
+        db.exec_driver_sql("DELETE FROM calls WHERE id IS NULL")
+    if records.caller_numbers == "hashed" and not os.environ.get("INTENTLINE_CALLER_KEY", "").strip():
+        effect = "calls cannot be found by caller once the auth token changes" if hashed("") else "no caller is stored"
+        yield "warning", f"INTENTLINE_CALLER_KEY is not set, so {effect}."
+
+
+def _public(url: str | None) -> Iterator[Problem]:
+    token = os.environ.get("TWILIO_AUTH_TOKEN", "").strip()
+    if not token:
+        yield "warning", "TWILIO_AUTH_TOKEN is not set, and a real line needs it."
+    if not url:
+        yield "warning", "This was not tried. Start the bot, and give --public-url."
+        return
+    if not url.startswith("https:"):
+        yield "warning" if is_loopback(url) else "error", f"{url} is not https, and Twilio streams only over TLS."
+    if problem := asyncio.run(_try_as_twilio(url, token)):
+        yield "error", problem
+
+
+async def _try_as_twilio(url: str, token: str) -> str | None:
+    """A status callback for a call that does not exist, and a stream that never starts, change nothing."""
+
+    def signed(address: str, form: dict[str, str]) -> dict[str, str]:
+        return {signature.HEADER: signature.sign(token, address, form)} if token else {}
+
+    status, form = f"{url}/twilio/status", {"CallSid": "CA" + uuid.uuid4().hex, "CallStatus": "ringing"}
+    stream = url.replace("http", "ws", 1) + "/twilio/stream"
+    try:
+        async with aiohttp.ClientSession() as http, asyncio.timeout(2 * _TIMEOUT_S):
+            async with http.post(status, data=form, headers=signed(status, form), allow_redirects=False) as response:
+                if response.status == 403:
+                    return (
+                        f"{url} refused the signature. The server needs this TWILIO_AUTH_TOKEN and this --public-url."
+                    )
+                if response.status != 204:
+                    return f"{status} answered {response.status}. Does that address lead to `bot serve`?"
+            async with http.ws_connect(stream, headers=signed(stream, {})):
+                return None
+    except aiohttp.WSServerHandshakeError as error:
+        return f"{stream} answered {error.status}. The proxy must pass WebSockets on."
+    except (aiohttp.ClientError, TimeoutError) as error:
+        return f"{url} cannot be reached ({error or 'no answer in time'}). Are the bot and its proxy running?"

@@ -1,0 +1,110 @@
+"""bot replay, for stored calls"""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from asr.hypotheses import Hypothesis
+from asr.language import LanguageChoice
+from asr.recogniser import Recognition
+from bot.call.recognition import Inference
+from bot.call.replay import replay_audio
+from bot.commands.output import heard_fields, print_json, stdout, verdict
+from bot.config.folder import Bot
+from bot.errors import EXPLAINED
+from bot.inference.jobs import Heard, Job, Urgency
+from bot.inference.startup import running_inference
+from bot.models import saved_model
+from bot.records.reading import Fields, Filter, find_calls, open_records
+from bot.terminal import complain, note, printable
+from bot.training import trained_model
+from telephony.audio import LINE_RATE, Audio
+from telephony.files import read_audio
+
+
+def replay_calls(
+    bot: Bot, version: str | None, ids: Sequence[str | None], limit: int | None, only_changed: bool, as_json: bool
+) -> int:
+    """An id of None stands for all calls. Returns how many could not be replayed."""
+    failures, requests = 0, []
+
+    def fail(path: str | None, error: Exception) -> None:
+        nonlocal failures
+        failures += 1
+        print_json({"path": path, "error": str(error)}) if as_json else complain(str(error))
+
+    with open_records(bot) as store:
+        for name in ids:
+            try:
+                for call in find_calls(store, Filter(name), limit, with_turns=True):
+                    requests += [(call, parts) for parts in _requests(call["turns"])]
+            except EXPLAINED as error:
+                fail(name, error)
+    if not requests:
+        note("There is no stored request to replay.")
+        return failures
+    model = saved_model(bot, version) if version else trained_model(bot)
+
+    async def run() -> int:
+        changes = 0
+        async with running_inference(bot, model, live=False) as running:
+            at_once = running.inference.scheduler.full_load
+            for batch in (requests[start : start + at_once] for start in range(0, len(requests), at_once)):
+                results = await asyncio.gather(
+                    *(_hear(running.inference, parts) for _, parts in batch), return_exceptions=True
+                )
+                for (call, parts), heard in zip(batch, results, strict=True):
+                    if isinstance(heard, EXPLAINED):
+                        fail(f"{call['id']}/{parts[-1]['turn']}", heard)
+                    elif isinstance(heard, BaseException):
+                        raise heard
+                    else:
+                        changes += _show(call, parts, heard, only_changed, as_json)
+        return changes
+
+    note(f"Model {model.version} would change {asyncio.run(run()):,} of {len(requests):,} decisions.")
+    return failures
+
+
+def _requests(turns: Sequence[Fields]) -> list[list[Fields]]:
+    """Each whole request that was decided on, as the turns that it was spoken in."""
+    groups: list[list[Fields]] = []
+    for turn in turns:
+        if turn["continues"] and groups:
+            groups[-1].append(turn)
+        else:
+            groups.append([turn])
+    return [parts for parts in groups if parts[-1]["decision"] and parts[-1]["hypotheses"]]
+
+
+async def _hear(inference: Inference, parts: Sequence[Fields]) -> Heard | None:
+    """From the audio where it was recorded, and otherwise from the stored hypotheses."""
+    language = LanguageChoice(parts[-1]["language"])
+    if all(part["audio"] for part in parts):
+        pieces = [(await asyncio.to_thread(read_audio, Path(part["audio"]))).samples for part in parts]
+        return await replay_audio(inference, Audio(np.concatenate(pieces), LINE_RATE), language)
+    hypotheses = tuple(Hypothesis(**hypothesis) for hypothesis in parts[-1]["hypotheses"])
+    job = Job(Recognition(hypotheses, language), (), inference.model_version)
+    return await inference.scheduler.submit(job, Urgency.FINISHED).result
+
+
+def _show(call: Fields, parts: Sequence[Fields], heard: Heard | None, only_changed: bool, as_json: bool) -> bool:
+    turn, fields = parts[-1], heard_fields(heard)
+    before = {key: turn[key] for key in ("intent", "confidence", "decision")} | {"model": call["model"]}
+    # Which intent a rejected request was nearest to makes no difference to a caller.
+    changed = fields["decision"] != turn["decision"] or (
+        fields["intent"] != turn["intent"] and turn["decision"] != "reject"
+    )
+    path, source = f"{call['id']}/{turn['turn']}", "audio" if all(part["audio"] for part in parts) else "hypotheses"
+    if only_changed and not changed:
+        return False
+    if as_json:
+        where = {"path": path, "call": call["id"], "turn": turn["turn"], "language": turn["language"], "source": source}
+        print_json({**where, **fields, "before": before, "changed": changed})
+    else:
+        was = f"was {printable(turn['intent'])} {turn['confidence']:.0%} {turn['decision']}" if changed else "unchanged"
+        stdout.print(f"{path} ", verdict(heard.prediction if heard else None), f" {was}")
+        stdout.print(f"  {printable(turn['hypotheses'][0]['text'])}", style="dim")
+    return bool(changed)

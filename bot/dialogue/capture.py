@@ -1,0 +1,119 @@
+"""Getting a number from the caller, by voice or by keypad, and making sure of it."""
+
+from collections.abc import Sequence
+
+from bot.config.tasks import MOST_DIGITS, DigitRule
+from bot.dialogue.script import Script
+from bot.dialogue.talk import PersonWanted, Request, Resumed, Talk
+from bot.inference.jobs import Heard
+from telephony.line import Expect, Prompt
+
+_TRIES = 3
+_SHORTEST_SECRET = 4
+# Fewer than this missing is more likely a digit misheard than a group still to come.
+_LEAST_STILL_TO_COME = 2
+
+
+def may_be_secret(script: Script, heard: Heard) -> bool:
+    """A caller may give a secret before it is asked for, or again afterwards. So any such number counts."""
+    lengths = [value.length[0] for value in script.config.values.values() if value.secret]
+    if not lengths and not script.dialogues:
+        return False
+    reader = script.digits[heard.latest.language.current]
+    return any(len(digits) >= min([_SHORTEST_SECRET, *lengths]) for digits in reader.candidates(heard.hypotheses))
+
+
+async def capture_values(talk: Talk, names: Sequence[str]) -> dict[str, str]:
+    values = {}
+    for name in names:
+        rule = talk.script.config.values[name]
+        values[name] = await capture(talk, rule, talk.prompt(f"ask.{name}"), may_resume=True)
+        if not rule.secret:
+            talk.notes.values[name] = values[name]
+    return values
+
+
+async def capture(talk: Talk, rule: DigitRule, question: Prompt, may_resume: bool = False) -> str:
+    """After three tries the caller goes to a person."""
+    return await _Capture(talk, rule, may_resume).run(question)
+
+
+class _Capture:
+    def __init__(self, talk: Talk, rule: DigitRule, may_resume: bool) -> None:
+        self._talk, self._rule, self._may_resume = talk, rule, may_resume
+        self._denied: set[str] = set()
+
+    async def run(self, question: Prompt) -> str:
+        prompts: list[str | Prompt] = [question]
+        for tries_left in range(_TRIES - 1, -1, -1):
+            candidates = await self._listen(prompts)
+            digits = self._first_valid(candidates)
+            if digits and (confirmed := await self._confirmed(digits)):
+                return confirmed
+            again: str | Prompt = "digits_keypad" if tries_left == 1 else "digits_again" if candidates else question
+            prompts = [again] if digits else ["digits_invalid", again]
+        raise PersonWanted
+
+    async def _listen(self, prompts: Sequence[str | Prompt]) -> list[str]:
+        """A caller who stops after one group is asked for the rest, and may give that or start again."""
+        earlier: list[str] = []
+        while True:
+            answer = await self._talk.ask(*prompts, expect=Expect.DIGITS, secret=self._rule.secret)
+            if answer.key:
+                self._denied.clear()
+                typed = await self._typed(answer.key)
+                return [typed, *(start + typed for start in earlier[:1])]
+            heard = self._spoken(answer)
+            if answer.continues and self._may_resume and not self._first_valid(heard):
+                raise Resumed(answer)
+            candidates = [start + rest for start in earlier for rest in heard]
+            missing = self._rule.length[0] - len((candidates or heard or [""])[0])
+            if self._first_valid(heard + candidates) or not heard or missing < _LEAST_STILL_TO_COME:
+                return heard + candidates
+            earlier, prompts = (candidates or heard)[:3], ["digits_more"]
+
+    async def _typed(self, key: str | None) -> str:
+        """Star starts again, hash or a pause ends the number, and 0 alone asks for a person.
+
+        Reaching the length does not end it, or a key too many would answer the next question.
+        """
+        digits = ""
+        for _ in range(3 * MOST_DIGITS):
+            if key is None or (key == "#" and digits):
+                break
+            digits = "" if key in "*#" else digits + key
+            expect = Expect.LAST_KEY if len(digits) >= self._rule.length[1] else Expect.KEYPAD
+            key = (await self._talk.ask(expect=expect, secret=self._rule.secret)).key
+        if digits == "0" and not self._rule.allows(digits):
+            raise PersonWanted
+        return digits
+
+    async def _confirmed(self, digits: str) -> str | None:
+        """A correction such as "no, it's 1234" is read back in its turn."""
+        if not self._rule.is_read_back:
+            return digits
+        unclear = 0
+        while unclear < 2 and len(self._denied) < _TRIES + 1:
+            read_back = ["digits_heard", *(f"digit.{digit}" for digit in digits), "digits_right"]
+            answer = await self._talk.ask(
+                *read_back, *["yes_or_no"] * unclear, expect=Expect.YES_OR_NO, secret=self._rule.secret
+            )
+            agrees, said = self._talk.agrees(answer), self._spoken(answer)
+            if agrees or (agrees is None and said[:1] == [digits]):
+                return digits
+            if corrected := self._first_valid([other for other in said if other != digits]):
+                self._denied.add(digits)
+                digits = corrected
+            elif agrees is False:
+                self._denied.add(digits)
+                return None
+            else:
+                unclear += 1
+        return None
+
+    def _spoken(self, answer: Request) -> list[str]:
+        reader = self._talk.script.digits[self._talk.line.language]
+        return reader.candidates(answer.speech.hypotheses) if answer.speech else []
+
+    def _first_valid(self, candidates: Sequence[str]) -> str | None:
+        return next((digits for digits in candidates if self._rule.allows(digits) and digits not in self._denied), None)

@@ -1,0 +1,79 @@
+"""The digits in a transcript, whether it has numerals, number words or "double five"."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+
+from asr.hypotheses import NBest
+from bot.config.schema import WordLists
+from nlu.labels import primary
+
+# Their number words run into the words around them.
+_UNSPACED = ("ja", "ko", "th", "zh")
+_LONGEST_PHRASE = 24
+_TIMES = {"double": "x2", "triple": "x3"}
+# After "double", a recogniser may write the digit once or already twice.
+_REPEATED = re.compile(r"x([23]) (\d)(\2*)")
+_AFTER_HUNDRED = re.compile(r"h(\d)00 (?:\? )?([1-9]\d?)\b")
+
+
+class DigitReader:
+    def __init__(self, language: str, lists: Iterable[WordLists]) -> None:
+        self._unspaced = primary(language) in _UNSPACED
+        self._meanings = {self._key(word): digits for word, digits in _number_words(primary(language)).items()}
+        for words in lists:
+            for name, meaning in (*_TIMES.items(), *((f"digit_{digit}", digit) for digit in "012")):
+                self._meanings |= dict.fromkeys(map(self._key, getattr(words, name)), meaning)
+
+    def readings(self, text: str) -> list[str]:
+        """All the digits, and then only the longest run of them, in case a word such as "one" was no digit."""
+        marked = " ".join(self._pieces(text))
+        marked = _AFTER_HUNDRED.sub(lambda found: f"{found[1]}{found[2]:0>2}", marked).replace("h", "")
+        marked = _REPEATED.sub(lambda found: found[2] * max(int(found[1]), 1 + len(found[3])), marked)
+        runs = ["".join(run) for is_number, run in groupby(marked.split(), str.isdecimal) if is_number]
+        return list(dict.fromkeys(["".join(runs), max(runs, key=len)])) if runs else []
+
+    def candidates(self, hypotheses: NBest) -> list[str]:
+        """Likeliest first. Hypotheses that spell one number differently pool their weight."""
+        weights: dict[str, float] = defaultdict(float)
+        for hypothesis in hypotheses:
+            for rank, digits in enumerate(self.readings(hypothesis.text)):
+                weights[digits] += hypothesis.weight / (1 + 9 * rank)
+        return sorted(weights, key=lambda digits: -weights[digits])
+
+    def _pieces(self, text: str) -> Iterable[str]:
+        """Digits, x2 or x3, or ? for any other word. Longest match first, within what punctuation sets apart."""
+        for clause in re.split(r"[,.;:!?，。、،]", text):
+            tokens, at = self._key(clause), 0
+            while at < len(tokens):
+                sizes = range(min(_LONGEST_PHRASE, len(tokens) - at), 0, -1)
+                size = next((size for size in sizes if tokens[at : at + size] in self._meanings), 1)
+                token = tokens[at]
+                numeral = "".join(str(int(digit)) for digit in token) if token.isdecimal() else "?"
+                yield self._meanings.get(tokens[at : at + size], numeral)
+                at += size
+
+    def _key(self, text: str) -> tuple[str, ...]:
+        text = unicodedata.normalize("NFKC", text).casefold().replace("\u00ad", "").replace("\u200b", "")
+        if self._unspaced:
+            return tuple(re.findall(r"\d+|[^\s\d-]", text))
+        letters = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+        return tuple(re.findall(r"\d+|[^\W\d]+", letters))
+
+
+@cache
+def _number_words(language: str) -> dict[str, str]:
+    """Every spelling of 0 to 999 in Unicode's locale data. A round hundred is marked, since more may belong to it."""
+    from unicode_rbnf import RbnfEngine
+
+    if language not in RbnfEngine.get_supported_languages():
+        return {}
+    engine = RbnfEngine.for_language(language)
+    return {
+        word: f"h{number}" if number and not number % 100 else str(number)
+        for number in range(999, -1, -1)
+        for word in engine.format_number(number).text_by_ruleset.values()
+    }

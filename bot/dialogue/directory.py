@@ -1,0 +1,36 @@
+"""Whom a caller can be put through to, by language, intent and time of day."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.config.languages import for_language, setting_for
+from bot.config.schema import Config, Destination
+
+
+@dataclass(frozen=True)
+class Reach:
+    # To be rung in turn.
+    targets: tuple[str, ...]
+    # What the caller is told.
+    prompt: str
+
+
+@dataclass(frozen=True)
+class Directory:
+    config: Config
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+
+    def reach(self, language: str, destination: Destination | None = None) -> Reach:
+        """The destination's own people first, and then `agent`, in another language rather than not at all."""
+        config, now = self.config, self.clock()
+        agent = setting_for(config.agent, language) or for_language(config.agent, language)
+        agent = agent or next(iter(config.agent.values()), [])
+        hours = (destination and destination.hours) or config.hours
+        own = destination and (setting_for(destination.number, language) or for_language(destination.number, language))
+        teams = [(own, hours), (agent, config.hours)] if own else [(agent, hours)]
+        present = [target for team, hours in teams if not hours or hours.is_open(now) for target in team]
+        away = [hours for _, hours in teams if hours and not hours.is_open(now)]
+        if targets := tuple(dict.fromkeys(present + [target for hours in away for target in hours.otherwise])):
+            return Reach(targets, "transfer")
+        return Reach((), "closed" if away else "no_agent")

@@ -1,0 +1,108 @@
+"""Stored calls, as the commands show them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, select, true
+from sqlalchemy.exc import DBAPIError
+
+from bot.config.folder import Bot
+from bot.errors import BotError
+from bot.records.callers import stored_forms
+from bot.records.spool import Spool
+from bot.records.tables import calls, turns
+from bot.records.writing import tidy
+from bot.store.database import open_store
+from bot.terminal import warn
+from collection.status import iso_time
+from collection.store import Store
+
+Fields = dict[str, Any]
+
+IN_PROGRESS = "in_progress"
+_CALLS_A_READ = 500
+_LOCK_WAIT_S = 5
+
+
+@dataclass(frozen=True)
+class Filter:
+    # Ours or the carrier's.
+    id: str | None = None
+    intent: str | None = None
+    outcome: str | None = None
+    language: str | None = None
+    caller: str | None = None
+    since: float | None = None
+    until: float | None = None
+
+    def condition(self) -> ColumnElement[bool]:
+        column = calls.c
+        found: list[ColumnElement[bool]] = []
+        if self.id is not None:
+            found.append((column.id == self.id) | (column.carrier_call_id == self.id))
+        if self.intent is not None:
+            found.append(column.intent == self.intent)
+        if self.outcome is not None:
+            found.append(column.outcome.is_(None) if self.outcome == IN_PROGRESS else column.outcome == self.outcome)
+        if self.language is not None:
+            found.append((column.language == self.language) | column.language.startswith(f"{self.language}-"))
+        if self.caller is not None:
+            found.append(column.caller.in_(stored_forms(self.caller)))
+        if self.since is not None:
+            found.append(column.started_at >= self.since)
+        if self.until is not None:
+            found.append(column.started_at < self.until)
+        return and_(true(), *found)
+
+
+@contextmanager
+def open_records(bot: Bot, must_be_current: bool = False) -> Iterator[Store]:
+    """With what a server left waiting put in, and what has expired taken out, as far as the store can be written."""
+    with open_store(bot.folder, _LOCK_WAIT_S) as store:
+        is_current = False
+        with suppress(*() if must_be_current else (DBAPIError, OSError)):
+            Spool(bot.folder).drain(store)
+            tidy(store, bot.config.records.keep_days)
+            is_current = True
+        if not is_current:
+            warn("The store is locked or cannot be written, so the latest calls may be missing.")
+        yield store
+
+
+def find_calls(store: Store, wanted: Filter, limit: int | None = None, with_turns: bool = False) -> Iterator[Fields]:
+    """Newest first, in short reads."""
+    query = select(calls.c.id).where(wanted.condition()).order_by(calls.c.started_at.desc()).limit(limit)
+    with store.engine.connect() as db:
+        names = db.scalars(query).all()
+    if wanted.id is not None and not names:
+        raise BotError(f"There is no stored call {wanted.id}. `bot calls` lists them.")
+    for start in range(0, len(names), _CALLS_A_READ):
+        batch = names[start : start + _CALLS_A_READ]
+        with store.engine.connect() as db:
+            found = {
+                row["id"]: _call(dict(row)) for row in db.execute(select(calls).where(calls.c.id.in_(batch))).mappings()
+            }
+            if with_turns:
+                for call in found.values():
+                    call["turns"] = []
+                for row in db.execute(
+                    select(turns).where(turns.c.call.in_(list(found))).order_by(turns.c.turn)
+                ).mappings():
+                    found[row["call"]]["turns"].append(_turn(store, dict(row)))
+        yield from (found[name] for name in batch if name in found)
+
+
+def _call(row: Fields) -> Fields:
+    times = {name: row[name] and iso_time(row[name]) for name in ("started_at", "ended_at")}
+    lists = {name: row[name] or [] for name in ("service_results", "last_prompts")}
+    duration_s = row["ended_at"] and round(row["ended_at"] - row["started_at"], 1)
+    values = row.pop("captured") or {}
+    return row | times | lists | {"outcome": row["outcome"] or IN_PROGRESS, "values": values, "duration_s": duration_s}
+
+
+def _turn(store: Store, row: Fields) -> Fields:
+    del row["call"]
+    key = row.pop("audio_key")
+    return row | {"at": iso_time(row["at"]), "audio": key and store.audio.location(key)}

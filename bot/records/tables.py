@@ -1,0 +1,55 @@
+"""The tables of calls. Times are Unix seconds. Changing one needs a migration."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from collection.tables import metadata
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("carrier_call_id", Text, nullable=False),
+    Column("started_at", Double, nullable=False, index=True),
+    Column("ended_at", Double),
+    Column("dialled", Text),
+    # A keyed hash, unless bot.yaml says otherwise.
+    Column("caller", Text, index=True),
+    Column("language", Text),
+    Column("model", Text),
+    # Of the caller's first whole request.
+    Column("intent", Text),
+    # Null while the call goes on.
+    Column("outcome", Text, index=True),
+    Column("error", Text),
+    Column("captured", JSON),
+    Column("service_results", JSON),
+    # What the bot said after the last turn.
+    Column("last_prompts", JSON),
+    Column("transferred_to", Text),
+    Column("transfer_status", Text),
+    # From the carrier's status callback, which may never come.
+    Column("carrier_status", Text),
+    Column("carrier_duration_s", Integer),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("call", Text, ForeignKey("calls.id", ondelete="CASCADE"), primary_key=True),
+    Column("turn", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    # What the bot said since the turn before, by name.
+    Column("prompts", JSON, nullable=False),
+    Column("expected", Text, nullable=False),
+    Column("key", Text),
+    Column("secret", Boolean, nullable=False),
+    Column("continues", Boolean, nullable=False),
+    Column("language", Text),
+    Column("hypotheses", JSON, nullable=False),
+    Column("intent", Text),
+    Column("confidence", Double),
+    Column("decision", Text),
+    Column("reason", Text),
+    Column("timings", JSON, nullable=False),
+    Column("audio_key", Text),
+)

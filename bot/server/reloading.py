@@ -1,0 +1,76 @@
+"""Taking up changes to a bot's files while it serves. What does not work is refused, and the old goes on."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import structlog
+
+from bot import metrics
+from bot.config.folder import open_bot
+from bot.dialogue.loading import dialogue_names
+from bot.errors import EXPLAINED
+from bot.server.preparation import Prepared, prepare
+from bot.server.shifts import Shifts
+
+_POLL_S = 1.0
+_WATCHED = ("bot.yaml", "models/current", "translations/*.yaml", "campaigns/*.y*ml", "*.py")
+
+Stamps = dict[Path, tuple[int, int]]
+# Told the model's version, or else why the change was refused.
+Reloaded = Callable[[str | None, str | None], None]
+
+log = structlog.get_logger()
+
+
+class Reloader:
+    def __init__(self, shifts: Shifts, prepared: Prepared, tell: Reloaded) -> None:
+        self._shifts, self._prepared, self._tell = shifts, prepared, tell
+        self._asked, self.started = asyncio.Event(), asyncio.Event()
+
+    def ask(self) -> None:
+        self._asked.set()
+
+    async def watch(self) -> None:
+        """A change must stand still for a moment, so that a file is not read while it is being saved."""
+        loaded = previous = await asyncio.to_thread(self._stamps)
+        self.started.set()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_POLL_S):
+                    await self._asked.wait()
+            stamps = await asyncio.to_thread(self._stamps)
+            if self._asked.is_set() or (stamps != loaded and stamps == previous):
+                self._asked.clear()
+                await self._reload()
+                loaded = await asyncio.to_thread(self._stamps) | stamps
+            previous = stamps
+
+    async def _reload(self) -> None:
+        try:
+            prepared = await asyncio.to_thread(lambda: prepare(open_bot(self._prepared.bot.folder)))
+            await self._shifts.begin(prepared)
+        except Exception as error:
+            log.error("reload refused", error=str(error), exc_info=None if isinstance(error, EXPLAINED) else error)
+            metrics.RELOADS.labels("refused").inc()
+            self._tell(None, str(error))
+        else:
+            self._prepared = prepared
+            log.info("reloaded", model=prepared.model.version)
+            metrics.RELOADS.labels("taken_up").inc()
+            self._tell(prepared.model.version, None)
+
+    def _stamps(self) -> Stamps:
+        bot = self._prepared.bot
+        dialogues = (bot.folder / name.rpartition(":")[0] for name in dialogue_names(bot.config))
+        stamps = {}
+        for path in (
+            *(p for pattern in _WATCHED for p in bot.folder.glob(pattern)),
+            *dialogues,
+            *self._prepared.script.files.values(),
+        ):
+            with suppress(OSError):
+                status = path.stat()
+                stamps[path] = (status.st_mtime_ns, status.st_size)
+        return stamps

@@ -1,0 +1,135 @@
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from bot.config.folder import open_bot
+from bot.records.callers import hashed
+from bot.records.entries import Entry, call_id
+from bot.records.reading import Filter, find_calls, open_records
+from bot.records.recorder import Recorder
+from bot.records.writing import apply
+from bot.store import database
+from bot.store.database import open_store
+from bot.templates import write_template
+from tests.support.campaigns import Study, small_campaign, stored_in
+from tests.support.cli import json_lines, run_bot
+
+CALLER = "+447700900123"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("INTENTLINE_CALLER_KEY", "key")
+    write_template(tmp_path, "blank", ["en-GB"])
+    return tmp_path
+
+
+def entries(name, text="hello", days_ago=0, caller=None, **columns):
+    turn = {
+        "turn": 1,
+        "at": 0,
+        "prompts": [],
+        "expected": "request",
+        "secret": False,
+        "continues": False,
+        "timings": {},
+    }
+    return [
+        Entry(name, {"started_at": time.time() - 86400 * days_ago, "caller": caller}),
+        Entry(name, None, columns, turn=turn | {"hypotheses": [{"text": text, "weight": 1}]}, mulaw=b"\x10" * 800),
+    ]
+
+
+def put(folder, *calls):
+    with open_store(folder) as store:
+        for call in calls:
+            for entry in call:
+                apply(store, entry)
+
+
+def stored(folder):
+    with open_records(open_bot(folder)) as store:
+        return {call["carrier_call_id"]: call for call in find_calls(store, Filter(), with_turns=True)}
+
+
+def test_an_entry_may_come_twice_and_one_for_an_unknown_call_is_dropped(folder):
+    late = Entry("CA1", None, {"carrier_status": "completed"}, {"outcome": "interrupted"})
+    put(folder, entries("CA1", outcome="completed") * 2, [late], entries("CA2")[1:])
+    ((name, call),) = stored(folder).items()
+    assert (name, len(call["turns"]), call["outcome"], call["carrier_status"]) == ("CA1", 1, "completed", "completed")
+
+
+def test_records_expire_with_their_audio_and_a_call_with_no_end_is_closed(folder):
+    put(folder, entries("old", days_ago=91), entries("lost", days_ago=1), entries("live"))
+    assert {name: call["outcome"] for name, call in stored(folder).items()} == {
+        "lost": "interrupted",
+        "live": "in_progress",
+    }
+    assert {path.parent.name for path in folder.rglob("*.wav")} == {call_id("lost"), call_id("live")}
+
+
+def test_what_a_locked_store_would_not_take_outlives_the_server(folder):
+    put(folder)
+    with closing(sqlite3.connect(folder / "store/intentline.sqlite")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        recorder = Recorder(folder, 90)
+        for entry in entries("CA1", "kept"):
+            recorder.keep(entry)
+        recorder.close()
+    (turn,) = stored(folder)["CA1"]["turns"]
+    assert turn["hypotheses"][0]["text"] == "kept" and turn["audio"]
+    assert not list(folder.glob("store/waiting/*.json"))
+
+
+def test_with_nowhere_to_write_entries_wait_in_memory(folder):
+    (folder / "store").write_text("in the way")
+    recorder = Recorder(folder, 90)
+    for entry in entries("CA1"):
+        recorder.keep(entry)
+    time.sleep(0.2)
+    (folder / "store").unlink()
+    recorder.close()
+    assert len(stored(folder)["CA1"]["turns"]) == 1
+
+
+def test_a_store_with_only_campaigns_in_it_is_migrated_whole(folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "FORMAT_VERSION", "0001")
+        with stored_in(folder) as opened:
+            study = Study(*opened, small_campaign())
+            study.complete(study.join())
+            before = study.items()
+    put(folder, entries("CA1"))
+    with stored_in(folder) as opened:
+        assert Study(*opened, small_campaign()).items() == before != []
+
+
+def test_calls_are_listed_filtered_shown_and_erased(folder):
+    put(
+        folder,
+        entries("CA1", "private words", 2, hashed(CALLER), intent="freeze", language="en-GB", outcome="completed"),
+        entries("CA2", "\x1b[2Jother words", language="de-DE", outcome="failed"),
+    )
+
+    def listed(*options):
+        return [call["carrier_call_id"] for call in json_lines(run_bot("calls", *options, "--bot", folder, "--json"))]
+
+    assert listed() == ["CA2", "CA1"]
+    assert listed("--intent", "freeze", "--language", "en", "--caller", "+44 7700 900123", "--since", "2020-01-01") == [
+        "CA1"
+    ]
+    shown = run_bot("calls", call_id("CA2"), "--bot", folder).stdout
+    assert "other words" in shown and "\x1b" not in shown
+    wrong_key = run_bot("calls", "--erase", "--caller", CALLER, "--bot", folder, INTENTLINE_CALLER_KEY="other")
+    assert wrong_key.returncode == 1 and "INTENTLINE_CALLER_KEY" in wrong_key.stderr
+    assert json_lines(run_bot("calls", "--erase", "--yes", "--caller", CALLER, "--bot", folder, "--json")) == [
+        {"erased": 1}
+    ]
+    left = b"".join(str(path).encode() + path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    assert [trace in left for trace in (b"private words", call_id("CA1").encode(), b"other words")] == [
+        False,
+        False,
+        True,
+    ]

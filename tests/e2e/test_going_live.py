@@ -1,0 +1,31 @@
+import socket
+
+from bot.checking import check_bot
+from bot.config.folder import open_bot
+from tests.support.cli import json_lines, run_bot
+from tests.support.tasks import BANKING, SECRET, amend, example_service, service_at
+from tests.support.values import AGENT, GERMAN_NUMBER
+
+
+def test_a_dialogue_can_be_typed(bank_copy):
+    with example_service() as url:
+        amend(bank_copy, BANKING, service_at(url), {"languages": ["en-GB"], "numbers": None})
+        typed = "What is my balance?\none two three four, five six seven nine\nno\nkey:12345678#\nyes\n0\n"
+        result = run_bot("dial", "--text", "--bot", bank_copy, "--json", input=typed, INTENTLINE_SERVICE_SECRET=SECRET)
+    events = json_lines(result)
+    assert any(event["text"].startswith("You have 250.75 pounds.") for event in events), result.stderr
+    assert events[-1]["dialled"] == AGENT
+
+
+def test_check_names_everything_that_would_fail(bank_copy):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        nowhere = f"http://127.0.0.1:{unused.getsockname()[1]}"
+        mistakes = {"agent": ["+44207946", GERMAN_NUMBER], "models": {"whisper": "./missing"}}
+        amend(bank_copy, mistakes, service_at(nowhere), {"intents": {"new": {"reply": "In English only."}}})
+        findings = [f"{f.check}: {f.message}" for f in check_bot(open_bot(bank_copy), nowhere) if f.status == "error"]
+    expected = (
+        *("no text for de-DE", "+44207946 is not a number", "the bot's own number", "cannot recognise new"),
+        *("recogniser: ", "Nothing answers", "INTENTLINE_SERVICE_SECRET", "cannot be reached"),
+    )
+    assert [part in finding for part, finding in zip(expected, findings, strict=True)] == [True] * len(expected)
