@@ -14,7 +14,7 @@ install: .venv/.installed
 install-dev: .venv/.installed-dev
 
 test: install-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: install-dev
 	$(BIN)/ruff check .

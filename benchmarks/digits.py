@@ -2,7 +2,7 @@
 
     python benchmarks/digits.py /usr/share/asterisk/sounds
 
-Strings of 6 to 10 random digits are joined from Debian's asterisk-core-sounds-LANG-wav, with a random pause of up to 1.5 s
+Strings of 6 to 10 random digits are joined from Debian's asterisk-core-sounds-LANG-wav, with a pause of up to 1.5 s
 after each digit. They go through a call's own turn-taking, in audio time, so a turn that ends too soon counts as wrong.
 """
 

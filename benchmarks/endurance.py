@@ -2,7 +2,7 @@
 
     python benchmarks/endurance.py request.wav --bot DIR
 
-Each caller says the recording once, at five times its speed, and does not listen prompts out. Memory, threads and open files
+Each caller says the recording once, at five times its speed, and skips prompts. Memory, threads and open files
 are those of the server and its children, with no call in progress.
 """
 

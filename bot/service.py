@@ -28,7 +28,7 @@ class ServiceError(BotError):
 
 class ServiceAnswer(BaseModel):
     reply: str | None = None
-    values: Annotated[dict[str, object], Field(max_length=200)] = {}
+    values: Annotated[dict[str, object], Field(max_length=200)] | None = None
     transfer: StrictBool | Annotated[str, BeforeValidator(transfer_target)] | None = None
 
 
@@ -55,7 +55,7 @@ async def call_service(service: Service, key: str, fields: Mapping[str, object])
         raise ServiceError(str(error)) from None
     except ValidationError:
         raise ServiceError("the answer is not JSON with a valid `reply`, `values` or `transfer`") from None
-    if not answer.model_fields_set:
+    if not answer.reply and not answer.transfer and answer.values is None:
         raise ServiceError("the answer has none of `reply`, `values` and `transfer`")
     return answer
 

@@ -25,6 +25,29 @@ from tests.support.values import AGENT, GERMAN_NUMBER
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 
+# `make test` runs these in one process, where they mostly wait, and all the rest in another.
+IN_REAL_TIME = (
+    "test_campaign.py",
+    "test_faults.py",
+    "test_pages.py",
+    "test_phone_call.py",
+    "test_going_live.py",
+    "test_server.py",
+    "test_tasks.py",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("real_time" if item.path.name in IN_REAL_TIME else "rest"))
+
+
+def pytest_runtest_setup(item):
+    """A live call has deadlines, so the other process must not outrank its worker."""
+    if hasattr(item.config, "workerinput") and item.path.name not in IN_REAL_TIME and os.nice(0) < 8:
+        os.nice(8)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def own_data_folder(tmp_path_factory):

@@ -78,7 +78,7 @@ class CallLine:
         self._recognitions = Recognitions(setup.inference, self._ear, live, self._recognised, self._handle)
         self._marks = itertools.count(1)
         self._expect: Expect | None = None
-        self._secret = False
+        self._secret = self._last_was_concealed = False
         self._answer: asyncio.Future[Finished] | None = None
         self._answered_at_ms = clock_ms()
 
@@ -109,7 +109,8 @@ class CallLine:
         speech = finished.answer.speech
         if speech and self._language.candidates and speech.latest.language.candidates:
             self._language = speech.latest.language
-        self._observe(concealed(finished) if self._conceals(speech) else finished)
+        self._last_was_concealed = self._conceals(speech, finished.answer.continues)
+        self._observe(concealed(finished) if self._last_was_concealed else finished)
         return finished.answer
 
     async def transfer(self, *targets: str) -> None:
@@ -158,8 +159,13 @@ class CallLine:
         clips, synthesise = self._setup.clips, self._setup.synthesise
         return await synthesise(prompt) if synthesise and prompt not in clips else clips[prompt]
 
-    def _conceals(self, heard: Heard | None) -> bool:
-        return self._secret or (heard is not None and self._setup.may_be_secret(heard))
+    def _conceals(self, heard: Heard | None, continues: bool) -> bool:
+        """A turn that continues another holds that one's words too."""
+        return (
+            self._secret
+            or (continues and self._last_was_concealed)
+            or (heard is not None and self._setup.may_be_secret(heard))
+        )
 
     def _recognised(self, request: Recognise, heard: Heard) -> None:
         wait_ms = self._setup.wait_ms(self._expect, heard, request.pace)
@@ -183,8 +189,11 @@ class CallLine:
             case Clear():
                 self._send(output)
                 self._ear.echo.clear()
-            case Partial(heard=heard) if not self._conceals(heard):
-                self._observe(output)
+            case Partial(heard=heard):
+                if not self._conceals(
+                    heard, continues=not self._turns.utterance or bool(self._turns.utterance.earlier)
+                ):
+                    self._observe(output)
             case Finished(answer=answer, recorded=span) if self._answer and not self._answer.done():
                 audio = self._ear.audio(span) if span else None
                 self._answer.set_result(replace(output, answer=replace(answer, audio=audio)))

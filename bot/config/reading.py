@@ -2,7 +2,7 @@
 
 import difflib
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -95,6 +95,6 @@ def _keys_under(annotation: Any, keys: list[str]) -> list[str]:
     for key in keys:
         is_section = isinstance(annotation, type) and issubclass(annotation, BaseModel)
         annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[1]
-        if type(None) in get_args(annotation):
+        while type(None) in get_args(annotation) or get_origin(annotation) is Annotated:
             annotation = get_args(annotation)[0]
     return list(annotation.model_fields)

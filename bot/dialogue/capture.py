@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.config.tasks import MOST_DIGITS, DigitRule
 from bot.dialogue.script import Script
 from bot.dialogue.talk import PersonWanted, Request, Resumed, Talk
+from bot.dialogue.words import Kind
 from bot.inference.jobs import Heard
 from telephony.line import Expect, Prompt
 
@@ -98,8 +99,8 @@ class _Capture:
             answer = await self._talk.ask(
                 *read_back, *["yes_or_no"] * unclear, expect=Expect.YES_OR_NO, secret=self._rule.secret
             )
-            agrees, said = self._talk.agrees(answer), self._spoken(answer)
-            if agrees or (agrees is None and said[:1] == [digits]):
+            said = self._spoken(answer)
+            if agrees := self._verdict(answer, said, digits):
                 return digits
             if corrected := self._first_valid([other for other in said if other != digits]):
                 self._denied.add(digits)
@@ -111,9 +112,21 @@ class _Capture:
                 unclear += 1
         return None
 
+    def _verdict(self, answer: Request, said: Sequence[str], digits: str) -> bool | None:
+        """An opening "yes" or "okay" counts only if neither a "no" nor other digits follow it."""
+        words, agrees = self._talk.words, self._talk.agrees(answer)
+        if not answer.speech:
+            return agrees
+        if words.mentions(answer.speech.hypotheses, Kind.DISAGREE):
+            return False
+        if said and not words.is_short_answer(answer.speech.hypotheses):
+            return said[0] == digits
+        return agrees
+
     def _spoken(self, answer: Request) -> list[str]:
-        reader = self._talk.script.digits[self._talk.line.language]
-        return reader.candidates(answer.speech.hypotheses) if answer.speech else []
+        """Without the words of the turn before, if this one continues it."""
+        reader, heard = self._talk.script.digits[self._talk.line.language], answer.speech
+        return reader.candidates((heard.latest if answer.continues else heard).hypotheses) if heard else []
 
     def _first_valid(self, candidates: Sequence[str]) -> str | None:
         return next((digits for digits in candidates if self._rule.allows(digits) and digits not in self._denied), None)

@@ -77,7 +77,7 @@ def _filled_in(talk: Talk, reply: str, answer: ServiceAnswer) -> Prompt:
     name = f"{reply}.{answer.reply}" if answer.reply else reply
     if not (template := talk.script.prompts[talk.line.language].get(name)):
         raise ServiceError("the answer chose a reply that bot.yaml does not have")
-    values = {key: " ".join(digits) for key, digits in talk.notes.values.items()} | answer.values
+    values = {key: " ".join(digits) for key, digits in talk.notes.values.items()} | (answer.values or {})
 
     def spoken(found: re.Match[str]) -> str:
         value = values.get(found[1])

@@ -14,9 +14,11 @@ from nlu.labels import primary
 # Their number words run into the words around them.
 _UNSPACED = ("ja", "ko", "th", "zh")
 _LONGEST_PHRASE = 24
-_TIMES = {"double": "x2", "triple": "x3"}
+_MOST_STRAY_DIGITS = 2
+# A word such as "oh" is 0 only beside other digits.
+_LISTS = {"double": "x2", "triple": "x3", "digit_0": "o", "digit_1": "1", "digit_2": "2"}
 # After "double", a recogniser may write the digit once or already twice.
-_REPEATED = re.compile(r"x([23]) (\d)(\2*)")
+_REPEATED = re.compile(r"x([23]) ([\do])(\2*)")
 _AFTER_HUNDRED = re.compile(r"h(\d)00 (?:\? )?([1-9]\d?)\b")
 
 
@@ -25,7 +27,7 @@ class DigitReader:
         self._unspaced = primary(language) in _UNSPACED
         self._meanings = {self._key(word): digits for word, digits in _number_words(primary(language)).items()}
         for words in lists:
-            for name, meaning in (*_TIMES.items(), *((f"digit_{digit}", digit) for digit in "012")):
+            for name, meaning in _LISTS.items():
                 self._meanings |= dict.fromkeys(map(self._key, getattr(words, name)), meaning)
 
     def readings(self, text: str) -> list[str]:
@@ -33,8 +35,11 @@ class DigitReader:
         marked = " ".join(self._pieces(text))
         marked = _AFTER_HUNDRED.sub(lambda found: f"{found[1]}{found[2]:0>2}", marked).replace("h", "")
         marked = _REPEATED.sub(lambda found: found[2] * max(int(found[1]), 1 + len(found[3])), marked)
-        runs = ["".join(run) for is_number, run in groupby(marked.split(), str.isdecimal) if is_number]
-        return list(dict.fromkeys(["".join(runs), max(runs, key=len)])) if runs else []
+        runs = ["".join(run) for is_number, run in groupby(marked.split(), _is_number) if is_number]
+        if not (runs := [run.replace("o", "0") for run in runs if run.strip("o")]):
+            return []
+        whole, longest = "".join(runs), max(runs, key=len)
+        return [whole, longest] if 0 < len(whole) - len(longest) <= _MOST_STRAY_DIGITS else [whole]
 
     def candidates(self, hypotheses: NBest) -> list[str]:
         """Likeliest first. Hypotheses that spell one number differently pool their weight."""
@@ -62,6 +67,10 @@ class DigitReader:
             return tuple(re.findall(r"\d+|[^\s\d-]", text))
         letters = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
         return tuple(re.findall(r"\d+|[^\W\d]+", letters))
+
+
+def _is_number(piece: str) -> bool:
+    return piece.replace("o", "0").isdecimal()
 
 
 @cache

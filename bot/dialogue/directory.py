@@ -29,8 +29,9 @@ class Directory:
         hours = (destination and destination.hours) or config.hours
         own = destination and (setting_for(destination.number, language) or for_language(destination.number, language))
         teams = [(own, hours), (agent, config.hours)] if own else [(agent, hours)]
-        present = [target for team, hours in teams if not hours or hours.is_open(now) for target in team]
-        away = [hours for _, hours in teams if hours and not hours.is_open(now)]
-        if targets := tuple(dict.fromkeys(present + [target for hours in away for target in hours.otherwise])):
-            return Reach(targets, "transfer")
-        return Reach((), "closed" if away else "no_agent")
+        targets, is_closed = [], False
+        for team, hours in teams:
+            if hours and not hours.is_open(now):
+                team, is_closed = hours.otherwise, True
+            targets += team
+        return Reach(tuple(dict.fromkeys(targets)), "transfer" if targets else "closed" if is_closed else "no_agent")

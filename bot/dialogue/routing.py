@@ -7,6 +7,7 @@ from bot.dialogue.consulting import consult
 from bot.dialogue.script import MORE_KEY, Script
 from bot.dialogue.talk import CallEnded, Notes, PersonWanted, Request, Resumed, Talk
 from bot.dialogue.words import Kind
+from bot.errors import BotError
 from bot.inference.jobs import Heard
 from nlu.decision import Decision, Prediction
 from telephony.line import Expect, Line, Prompt
@@ -164,9 +165,14 @@ class _Conversation:
         )
         values = {} if is_in_vain else await capture_values(self._talk, destination.capture)
         if destination.action == "service":
-            return [await consult(self._talk, name, destination, reply, values)]
+            # A caller who missed this would ask again, and have the work done twice.
+            await self._line.say(await consult(self._talk, name, destination, reply, values))
+            return []
         if destination.dialogue:
-            await self._script.dialogues[destination.dialogue](api.Line(self._talk, name, values))
+            try:
+                await self._script.dialogues[destination.dialogue](api.Line(self._talk, name, values))
+            except SystemExit:
+                raise BotError(f"{destination.dialogue} called exit.") from None
             return []
         return [reply] if reply in self._script.prompts[self._line.language] else []
 

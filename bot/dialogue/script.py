@@ -175,6 +175,10 @@ class _Writer:
         for key, wording in replies.items():
             is_template = wording and destination.action == "service" and PLACEHOLDER.search(wording.text)
             self._add(key, wording, voiced=not is_template)
+            for value in self._bot.config.values.keys() & PLACEHOLDER.findall(wording.text if wording else ""):
+                if not is_template or self._bot.config.values[value].secret:
+                    why = "is secret" if is_template else "is filled in only with `action: service`"
+                    self._problems.append(f"{section}.{name}: {{{value}}} {why}. Take it out of the reply")
 
     def _write_digits(self) -> None:
         self._script.digits[self._language] = DigitReader(self._language, self._script.words[self._language].lists)

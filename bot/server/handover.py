@@ -48,10 +48,11 @@ class Handover:
             return twiml.hang_up(prompts["closed" if is_closed else "trouble"])
         context = {"Call": call_id(self.carrier_call_id), "Language": step.language, "Intent": step.intent}
         context |= {f"Value-{name.replace('_', '-')}": digits for name, digits in step.values.items()}
+        place = {"language": step.language, "attempt": attempt, "chosen": int(bool(step.ending))}
         announce = f"{self.public_url}/twilio/announce?{urlencode({'call': self.carrier_call_id})}"
         return twiml.dial(
             targets[attempt],
-            f"{self.public_url}/twilio/dialled?{urlencode({'language': step.language, 'attempt': attempt})}",
+            f"{self.public_url}/twilio/dialled?{urlencode(place)}",
             script.config.transfers.ring_seconds,
             first=None if attempt or step.ending else prompts["transfer"],
             headers={f"X-Intentline-{name}": value for name, value in context.items() if value},

@@ -57,7 +57,8 @@ class Switchboard:
     calls_by_shift: Counter[Shift] = field(default_factory=Counter)
 
     def keep(self, entry: Entry) -> None:
-        if self.shift.script.config.records.enabled:
+        """With records off no call is opened, and so whatever follows for it is dropped."""
+        if entry.opening is None or self.shift.script.config.records.enabled:
             self.recorder(entry)
 
     def campaign_apology(self, number: str, language: str | None = None) -> Prompt | None:
@@ -82,7 +83,8 @@ class Switchboard:
         is_fixed = token.language in config.languages
         language = LanguageChoice(token.language or "") if is_fixed else config.call_language()
         notes = Notes(call_id(token.carrier_call_id), token.carrier_call_id)
-        record = CallRecord(token.carrier_call_id, language.current, notes, script.words, self.keep)
+        keep = self.keep if config.records.enabled else lambda entry: None
+        record = CallRecord(token.carrier_call_id, language.current, notes, script.words, keep)
 
         def observe(event: CallEvent) -> None:
             record.take(event)

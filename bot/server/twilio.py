@@ -79,9 +79,12 @@ class TwilioRoutes:
         if status in ("completed", "answered", "canceled"):
             board.admission.await_carrier(hook.call, 0)
             return _xml(twiml.hang_up())
-        attempt = request.query.get("attempt", "")
-        step = await board.state.next_step(hook.call) or NextStep(request.query.get("language", ""))
-        return self._hand_over(hook, step, attempt=int(attempt) + 1 if re.fullmatch("[0-9]{1,3}", attempt) else 1)
+        last, step = request.query.get("attempt", ""), await board.state.next_step(hook.call)
+        attempt = int(last) + 1 if re.fullmatch("[0-9]{1,3}", last) else 1
+        # After a restart the dialogue's choice is forgotten, so the fallback starts from its beginning.
+        if not step and request.query.get("chosen") == "1":
+            attempt = 0
+        return self._hand_over(hook, step or NextStep(request.query.get("language", "")), attempt=attempt)
 
     async def _announce(self, request: web.Request) -> web.Response:
         """Asked on the leg to the person who has picked up, before the caller is joined to it."""
@@ -132,7 +135,7 @@ class TwilioRoutes:
             return _xml(twiml.hang_up(None if step and step.ending else apology))
         handover = self._handover(hook, step or NextStep(""))
         left = handover.targets[attempt:]
-        needs_us = left and step and step.ending and (left[1:] or handover.announcement)
+        needs_us = left[1:] or (left and handover.step.ending and handover.announcement)
         board.admission.await_carrier(
             hook.call, board.shift.script.config.transfers.ring_seconds + 10 if needs_us else 0
         )

@@ -14,7 +14,7 @@ from telephony.audio import Audio
 from telephony.events import HangUp, Key, Play
 from tests.support.sounds import click, cough, hiss, joined, music, tones, trimmed
 from tests.support.values import BALANCE, FREEZE, heard
-from tests.support.virtual_call import virtual_call
+from tests.support.virtual_call import VirtualCall, virtual_call
 
 ENGLISH = LanguageChoice("en-GB")
 NOISES = {
@@ -165,3 +165,22 @@ async def test_the_bot_answers_in_the_language_that_it_detects(bank, running, sp
         await call.speak(speak("Ich habe eine Frage zu meinem Konto und zu meiner Karte.", "de-DE"))
         await call.wait(2000)
     assert call.events[-1].prompts[0].language == "de-DE"
+
+
+async def test_speech_that_continues_a_secret_answer_is_concealed_too(bank, running, speak):
+    call = VirtualCall(bank, running.inference, LanguageChoice("en-GB"), None)
+    question = bank.script.prompts["en-GB"]["no_match"]
+
+    async def dialogue():
+        await call.line.ask(secret=True)
+        return await call.line.ask(question)
+
+    asking = asyncio.create_task(dialogue())
+    await call.speak(speak("The password is swordfish."))
+    while not call.answers:
+        await call.wait(100)
+    await call.speak(speak("At least I think that it is."))
+    await call.wait(2500)
+    answer = await asking
+    assert answer.continues and "password" in answer.speech.text
+    assert "password" not in str(call.events)

@@ -30,7 +30,8 @@ def reader(language):
         ("en", "double 55 1", "551"),
         ("en", "twenty-three, twenty, three, nineteen", "2320319"),
         ("en", "four hundred and five, two hundred, 0 1", "40520001"),
-        ("en", "I have forgotten it", None),
+        ("en", "Oh, I have forgotten it", None),
+        ("en", "Oh, it's double oh 12", "0012"),
         ("de", "null zwo dreiundzwanzig einhundertzwölf", "0223112"),
         ("fr", "zéro six, quatre-vingt-dix-sept, soixante et onze, deux fois cinq", "06977155"),
         ("es", "Cero, tres, treinta y ocho", "0338"),
@@ -96,6 +97,10 @@ def n_best(*texts):
         [*keys("99*123456"), SILENCE, YES],
         [*keys("1234561#"), *keys("123456#"), YES],
         [says("123455"), says("No, it's 123456."), YES],
+        [says("123455"), says("Okay, it's 123456."), says("Yes, that's the one.")],
+        [says("123455"), says("Yeah, but the last digit is six"), says("123456"), YES],
+        [says("123455"), says("Yes, sorry, no, that's wrong"), says("123456"), YES],
+        [says("123455, no, sorry, 123456"), says("123456"), says("1 2 3 4 5 6")],
         [n_best("123455", "123456"), NO, n_best("123455", "123456"), YES],
         [SILENCE, says("123456"), says("hmm, let me see"), YES],
     ],
@@ -126,7 +131,8 @@ async def test_a_caller_who_cannot_give_it_reaches_a_person(script, answers):
 
 
 async def test_the_rest_of_a_request_is_not_taken_for_a_number(script):
-    value, line = await captured(script, sure("abroad", continues=True))
+    rest = sure("abroad", "can I spend 250000 when I am abroad", continues=True)
+    value, line = await captured(script, replace(rest, speech=replace(rest.speech, latest=heard("abroad").latest)))
     assert value is None and "reply.abroad" in line.said
 
 

@@ -218,6 +218,10 @@ async def test_each_number_is_rung_until_one_answers_and_that_person_is_told_why
         assert (handover.rung, handover.said) == ((*team["number"], AGENT), ())
         assert handover.announced == ("This call is about a loan. account: 4 2.",)
         assert (await call.hand_over(twiml, "canceled")).rung == ("+442079460001",)
+        ringing = await call.post("next")
+    async with serve(script) as restarted:
+        call._url = restarted.url
+        assert (await call.hand_over(ringing, "busy")).rung == ("+442079460001", AGENT)
 
 
 async def test_the_fallback_rings_a_person_unless_that_has_been_done_or_nobody_is_in(script, tmp_path):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bot.dialogue.talk import Notes
-from bot.errors import ConfigError
+from bot.errors import BotError, ConfigError
 from tests.support.scripted_line import converse, presses, says, sure
 from tests.support.tasks import (
     BANKING,
@@ -91,7 +91,10 @@ async def test_a_retry_keeps_its_idempotency_key_and_a_new_task_gets_another(ban
         answering(b"", 500),
         answering(b"", 307, Location="/"),
         *map(answering, (b"<html>", b"\xff", b"[]", b"{}", b'{"values": {}}', b'{"values": {"balance": [1]}}')),
-        *map(answering, (b'{"reply": "unknown"}', b'{"transfer": "</Dial>"}', b'{"transfer": "sip:a@b?X=1"}')),
+        *map(
+            answering,
+            (b'{"reply": null}', b'{"reply": "unknown"}', b'{"transfer": "</Dial>"}', b'{"transfer": "sip:a@b?X=1"}'),
+        ),
         *(answering(json.dumps({"values": {"balance": "9" * size}}).encode()) for size in (1000, 100_000)),
     ],
 )
@@ -144,6 +147,12 @@ def test_a_dialogue_that_cannot_run_is_refused_at_the_start(tmp_path, source, me
         script_with(tmp_path, CUSTOM)
 
 
+async def test_a_dialogue_cannot_stop_the_server(tmp_path):
+    (tmp_path / "moving.py").write_text("async def change_address(line): raise SystemExit")
+    with pytest.raises(BotError, match="called exit"):
+        await ring(script_with(tmp_path, CUSTOM), sure("address"))
+
+
 async def test_the_recording_notice_comes_first_and_again_in_a_new_language(tmp_path):
     script = script_with(tmp_path, {"records": {"audio": True}}, languages=("en-GB", "de-DE"))
     line = await converse(script, presses("2"), presses("0"), language="en-GB", offer_languages=True)
@@ -158,6 +167,12 @@ async def test_the_recording_notice_comes_first_and_again_in_a_new_language(tmp_
         ({"intents": {"balance": {"capture": ["acount"], "reply": "x"}}}, "acount is not under `values`"),
         ({"values": {"a": {"length": "ten", "ask": "x"}}}, "values.a.length: Write a number of digits"),
         ({"values": {"a": {"length": 4, "pattern": "(", "ask": "x"}}}, "not a regular expression"),
+        (BANKING | {"intents": {"balance": {"reply": "Noted {account}."}}}, "only with `action: service`"),
+        (BANKING | {"intents": {"freeze": {"action": "service", "reply": "{card}"}}}, "is secret"),
+        (
+            {"intents": {"balance": {"action": "service", "replies": {"a": {"en": {"txt": "x"}}}}}},
+            "Rename it to `text`",
+        ),
         ({"service": {"url": "example.com"}}, "service.url: Write an address"),
         ({"service": {"uri": "https://example.com"}}, "Rename it to `url`"),
         ({"agent": "sip:a@b?X-Other=1"}, "agent: Write a SIP address"),
