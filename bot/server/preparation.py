@@ -47,7 +47,9 @@ def prepare(bot: Bot) -> Prepared:
     if not bot.config.agent:
         warn(f"No caller can reach a person until `agent` is set to a phone number in {bot.config_path}")
     interviews = [prompt for campaign in campaigns.values() for prompt in all_prompts(campaign)]
-    clips = load_clips(bot, [*script.all_prompts(), *interviews], script.files) | {TONE: tone_clip()}
+    clips = load_clips(bot, [*script.all_prompts(), *interviews], script.files) | (
+        {TONE: tone_clip()} if campaigns else {}
+    )
     for language, prompts in script.prompts.items():
         if (length_s := len(clips[prompts["greeting"]]) / mulaw.BYTES_PER_MS / 1000) > _LONGEST_GREETING_S:
             warn(f"The {language} greeting takes {length_s:.1f} s. Keep it under {_LONGEST_GREETING_S} s.")

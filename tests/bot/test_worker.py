@@ -67,9 +67,8 @@ async def test_a_worker_that_dies_or_hangs_is_replaced(job, tmp_path):
 
 
 async def test_a_language_that_whisper_lacks_is_found_at_start(bank):
-    bot = replace(bank.bot, config=bank.bot.config.model_copy(update={"languages": ["en", "zu"]}))
     with pytest.raises(InferenceError, match="does not know zu"):
-        async with running_inference(bot, None, live=True):
+        async with running_inference(bank.bot, None, live=True, languages=["en", "zu"]):
             pass
 
 
