@@ -26,7 +26,7 @@ class EchoDetector:
         self._queued = np.concatenate([self._queued, audio.samples])
 
     def clear(self) -> None:
-        self._queued = self._queued[:0]
+        self._queued = np.zeros(0, np.float32)
 
     def hear(self, samples: Samples) -> None:
         playing, self._queued = self._queued[: len(samples)], self._queued[len(samples) :]

@@ -31,6 +31,10 @@ class Ear:
             self.echo.hear(window.samples)
             yield Sound(window.voiced and not self.echo.is_echo(), float(window.samples @ window.samples))
 
+    def forget(self) -> None:
+        self._tape.clear()
+        self.echo.clear()
+
     def audio(self, span: Span, without_pauses: bool = False) -> Audio:
         ago = ((self.position_ms - at_ms) // WINDOW_MS for at_ms in (span.end_ms, span.start_ms))
         windows = list(islice(reversed(self._tape), *ago))[::-1]

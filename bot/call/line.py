@@ -134,7 +134,10 @@ class CallLine:
             self._handle(Tick())
 
     def close(self) -> None:
+        """The line lies in reference cycles, and would hold its audio until the next full garbage collection."""
         self._recognitions.close()
+        self._ear.forget()
+        self._answer = None
 
     async def _turn(
         self, prompts: tuple[Prompt, ...], expect: Expect | None, sound_interrupts: bool = True
