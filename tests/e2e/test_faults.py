@@ -438,7 +438,11 @@ async def test_calls_past_capacity_are_handed_on(server):
 
 async def test_a_reload_drops_no_call_and_a_broken_one_is_refused(server, speak):
     def workers():
-        return sum("ctranslate2" in str(child.memory_maps()) for child in psutil.Process(server.process.pid).children())
+        count = 0
+        for child in psutil.Process(server.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                count += "ctranslate2" in str(child.memory_maps())
+        return count
 
     def copy_model(damaged):
         def write(folder):
