@@ -20,6 +20,11 @@ class Hypothesis:
 NBest = tuple[Hypothesis, ...]
 
 
+def as_fields(hypotheses: NBest) -> list[dict[str, object]]:
+    """As they are printed and stored."""
+    return [{"text": h.text, "weight": round(h.weight, 6)} for h in hypotheses]
+
+
 def bare(text: str) -> str:
     """The letters and digits of a text, by which two hypotheses count as one."""
     return "".join(c for c in unicodedata.normalize("NFKC", text).casefold() if unicodedata.category(c)[0] in "LNM")

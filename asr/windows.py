@@ -20,7 +20,7 @@ SHAPES = (
     Shape(10_000, 12_000, 128),
     Shape(30_000, 30_000, 224),
 )
-# In a fitted window Whisper loses count of a digit that is repeated, about twice as often.
+# In a fitted window Whisper more often loses count of a digit that is repeated.
 FOR_DIGITS = Shape(30_000, 30_000, 128)
 
 

@@ -82,10 +82,7 @@ class Line:
         """Put the caller through to a number or a SIP address, or else to the intent's `number` or the `agent`."""
         if to is None:
             raise PersonWanted
-        targets = (transfer_target(to), *self._talk.script.directory.reach(self.language).targets)
-        await self._talk.line.say(self._talk.prompt("transfer"))
-        await self._talk.line.transfer(*targets)
-        raise CallEnded
+        await self._talk.put_through(transfer_target(to))
 
     async def hang_up(self) -> NoReturn:
         await self._talk.line.hang_up()

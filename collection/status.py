@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 from collection.campaign import Campaign
 from collection.store import Store
 from collection.tables import campaigns, participants, samples, tasks
-from collection.values import USABLE, Stage, Status, TaskState
+from collection.values import COUNTED, USABLE, Stage, Status, TaskState
 
 
 @dataclass
@@ -96,7 +96,7 @@ def _samples(db: Connection, campaign: Campaign, now: float) -> tuple[list[CellS
         statuses[status] += count
         cell.usable += count * (status in USABLE)
         cell.unchecked += count * (status == Status.UNCHECKED)
-        cell.past_quota += count * (past_quota and status in (*USABLE, Status.UNCHECKED))
+        cell.past_quota += count * (past_quota and status in COUNTED)
         if status == Status.FLAGGED:
             cell.flagged += count
             for flag in flagged_for.split(","):

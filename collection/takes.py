@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
+from asr.hypotheses import as_fields
 from collection.campaign import Campaign
 from collection.checks import distinctive_text, sound_flags, word_flags
 from collection.errors import NotNow
@@ -118,7 +119,7 @@ def _transcribed(transcript: Transcript) -> dict[str, object]:
     return {
         "text": hypotheses[0].text if hypotheses else "",
         "text_digest": words and hashlib.sha256(words.encode()).hexdigest(),
-        "hypotheses": [{"text": h.text, "weight": round(h.weight, 6)} for h in hypotheses],
+        "hypotheses": as_fields(hypotheses),
         "recogniser": transcript.recogniser,
         "predicted": transcript.predicted,
         "confidence": transcript.confidence,

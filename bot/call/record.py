@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 import structlog
 
+from asr.hypotheses import as_fields
 from bot import metrics
 from bot.call.line import CallEvent, Spoke
 from bot.call.messages import Finished
@@ -70,7 +71,7 @@ class CallRecord:
         turn = {
             **{"turn": self._turns, "at": time.time(), "prompts": prompts, "expected": event.expect, "key": answer.key},
             **{"secret": event.concealed, "continues": answer.continues, "language": self.language, "timings": timings},
-            "hypotheses": [{"text": h.text, "weight": round(h.weight, 6)} for h in heard.hypotheses] if heard else [],
+            "hypotheses": as_fields(heard.hypotheses) if heard else [],
             **decision,
         }
         audio = mulaw.encode(answer.audio) if answer.audio and self.notes.told_of_recording else None

@@ -31,7 +31,7 @@ class Cutting:
 
 
 FOR_WHISPER = Cutting(4000, 9600)
-# Whisper hears a number far better whole than in groups.
+# A number is recognised whole, so that its length and checks can choose among whole readings.
 FOR_DIGITS = Cutting(10**9, 28_000, pause_ms=50 * WINDOW_MS, digits=True)
 # An incremental recogniser has kept up with the speech, and has to finish to give its n-best.
 INCREMENTAL = Cutting(0, 10**9)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
+from asr.hypotheses import NBest, as_fields
 from bot.terminal import printable
 from nlu.decision import Decision, Prediction
 
 if TYPE_CHECKING:
-    from asr.hypotheses import NBest
     from bot.inference.jobs import Heard
 
 stdout = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -33,7 +33,7 @@ def prediction_fields(prediction: Prediction | None) -> dict[str, object]:
 
 
 def heard_fields(heard: "Heard | None") -> dict[str, object]:
-    hypotheses = [{"text": h.text, "weight": round(h.weight, 6)} for h in heard.hypotheses] if heard else []
+    hypotheses = as_fields(heard.hypotheses) if heard else []
     return {**prediction_fields(heard.prediction if heard else None), "hypotheses": hypotheses}
 
 
@@ -46,6 +46,6 @@ def verdict(prediction: Prediction | None) -> Text:
     return Text.assemble((name, "bold"), f" {prediction.confidence:.0%} ", decision, printable(others))
 
 
-def print_hypotheses(hypotheses: "NBest", indent: int) -> None:
+def print_hypotheses(hypotheses: NBest, indent: int) -> None:
     for hypothesis in hypotheses:
         stdout.print(f"{'':{indent}}{hypothesis.weight:4.0%}  {printable(hypothesis.text)}", style="dim")

@@ -224,8 +224,12 @@ class Config(Section):
         return LanguageChoice(self.languages[0], tuple(self.languages) if self.detect_language else ())
 
     @property
+    def destinations(self) -> list[Destination]:
+        return [*self.intents.values(), *self.parents.values()]
+
+    @property
     def transfer_targets(self) -> list[str]:
-        destinations = [*self.intents.values(), *self.parents.values()]
+        destinations = self.destinations
         lists = [targets for setting in (self.agent, *(d.number for d in destinations)) for targets in setting.values()]
         lists += [hours.otherwise for hours in (self.hours, *(d.hours for d in destinations)) if hours]
         return sorted({target for targets in lists for target in targets})

@@ -11,7 +11,7 @@ import structlog
 from bot import metrics
 from bot.config.schema import Destination
 from bot.dialogue.script import PLACEHOLDER
-from bot.dialogue.talk import CallEnded, PersonWanted, Resumed, Talk
+from bot.dialogue.talk import PersonWanted, Resumed, Talk
 from bot.service import ServiceAnswer, ServiceError, call_service
 from telephony.line import Expect, Prompt
 
@@ -50,9 +50,7 @@ async def consult(talk: Talk, intent: str, destination: Destination, reply: str,
         await talk.line.say(prompt)
     if not isinstance(answer.transfer, str):
         raise PersonWanted
-    await talk.line.say(talk.prompt("transfer"))
-    await talk.line.transfer(answer.transfer, *talk.script.directory.reach(talk.line.language, destination).targets)
-    raise CallEnded
+    return await talk.put_through(answer.transfer, destination)
 
 
 async def _while_holding(talk: Talk, key: str, fields: Mapping[str, object]) -> ServiceAnswer:

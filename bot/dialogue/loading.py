@@ -17,7 +17,7 @@ CustomDialogue = Callable[[Any], Awaitable[object]]
 
 
 def dialogue_names(config: Config) -> list[str]:
-    return [each.dialogue for each in (*config.intents.values(), *config.parents.values()) if each.dialogue]
+    return [each.dialogue for each in config.destinations if each.dialogue]
 
 
 def load_dialogues(bot: Bot) -> dict[str, CustomDialogue]:

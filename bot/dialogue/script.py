@@ -105,7 +105,7 @@ def _task_problems(config: Config) -> list[str]:
 def _prompts_in_use(script: Script) -> list[str]:
     """A language with no phrasebook need not supply the prompts of features that the bot does not use."""
     config = script.config
-    has_hours = config.hours or any(d.hours for d in (*config.intents.values(), *config.parents.values()))
+    has_hours = config.hours or any(d.hours for d in config.destinations)
     conditions = {
         "closed": has_hours,
         "announcement": config.transfers.announce,

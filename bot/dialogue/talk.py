@@ -3,7 +3,9 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NoReturn
 
+from bot.config.schema import Destination
 from bot.dialogue.script import Script
 from bot.dialogue.words import Kind, Words
 from bot.inference.jobs import Heard
@@ -67,6 +69,12 @@ class Talk:
         if (answer.key == "0" and not is_digit) or (answer.speech and self._wants_person(answer.speech)):
             raise PersonWanted
         return answer
+
+    async def put_through(self, target: str, destination: Destination | None = None) -> NoReturn:
+        """To someone whom bot.yaml does not name, and failing them to those whom it does."""
+        await self.line.say(self.prompt("transfer"))
+        await self.line.transfer(target, *self.script.directory.reach(self.line.language, destination).targets)
+        raise CallEnded
 
     def agrees(self, answer: Request) -> bool | None:
         if answer.key:

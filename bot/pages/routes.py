@@ -1,4 +1,4 @@
-"""The landing page, and each participant's own page, whose address is its only key."""
+"""The landing page, and each participant's own page, which its secret address opens."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
@@ -10,6 +10,7 @@ from aiohttp import web
 from bot.pages.prolific import arrival_of
 from bot.pages.rendering import LONGEST_NATIVE_LANGUAGE, Visit, edition_for, step_of
 from bot.pages.uploads import Uploads
+from bot.terminal import printable
 from collection import progress, roster, takes
 from collection.desk import Desk
 from collection.door import Attempts
@@ -160,7 +161,7 @@ class ParticipantRoutes:
         if form["action"] == "decline":
             await self._desk.do(roster.decline, campaign, known)
             return _to_own_page(visit, known) if known else visit.message("declined", prolific=prolific)
-        native = " ".join("".join(c if c.isprintable() else " " for c in form.get("native_language", "")).split())
+        native = " ".join(printable(form.get("native_language", "")).split())
         started = known and known.stage is Stage.STARTED
         if not started and not 0 < len(native) <= LONGEST_NATIVE_LANGUAGE:
             return visit.page("consent", 400, languages=[edition], notice="native_language")
