@@ -4,7 +4,7 @@ import csv
 from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+from nlu.formats.delimited import FORMULA_STARTS
 
 
 def row_writer(file: TextIO, header: Sequence[str]) -> Callable[[Iterable[object]], None]:
@@ -15,4 +15,4 @@ def row_writer(file: TextIO, header: Sequence[str]) -> Callable[[Iterable[object
 
 def _defused(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell

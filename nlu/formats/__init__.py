@@ -25,8 +25,8 @@ DATA_SUFFIXES = frozenset(_READERS)
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
-def read_rows(path: Path, required: Required) -> Iterator[Row]:
-    """Yield the rows that are not empty, under our names for their columns."""
+def read_rows(path: Path, required: Required, with_problems: bool = False) -> Iterator[Row]:
+    """Yield the rows that are not empty, under our names for their columns. A bad row is an error unless asked for."""
     suffix = path.suffix.lower()
     if suffix in _OTHER_SPREADSHEETS:
         raise DataError(f"{path} is a kind of spreadsheet that cannot be read. Save it as .xlsx or CSV.")
@@ -35,6 +35,8 @@ def read_rows(path: Path, required: Required) -> Iterator[Row]:
     try:
         for count, row in enumerate(_READERS.get(suffix, delimited.read)(path, required), 1):
             check_rows(path, count)
+            if row.problem and not with_problems:
+                raise DataError(f"{row.place} {row.problem}")
             yield standard_row(minds14.decoded(path, row), required)
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror or error}.") from error

@@ -33,6 +33,8 @@ class Row:
     cells: dict[str, str]
     # Which of the file's own recordings is this row's, in a format that holds them.
     embedded_audio: int | None = None
+    # Why the row cannot be read, to follow its place in a message. The rest of the file can still be.
+    problem: str | None = None
 
 
 def is_header(cells: Iterable[str], required: Required) -> bool:
@@ -44,7 +46,9 @@ def wanted_columns(required: Required) -> str:
     return " and ".join("a column named " + " or ".join(group) for group in required)
 
 
-def rows_under(header: Sequence[str], lines: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Row]:
+def rows_under(
+    header: Sequence[str], lines: Iterable[tuple[str, Sequence[str]]], if_too_wide: str | None = None
+) -> Iterator[Row]:
     """Name the cells of each place's line. Empty lines, and a header that is repeated, are left out."""
     names = [name_key(cell) for cell in header]
     twice = [name for name in names if names.count(name) > 1 and _sources((name,))]
@@ -53,16 +57,18 @@ def rows_under(header: Sequence[str], lines: Iterable[tuple[str, Sequence[str]]]
             raise DataError(f"{place} is under two columns named {twice[0]}. Remove or rename one.")
         cells = [cell.strip() for cell in line]
         if any(cells) and not all(name_key(cell) == name for cell, name in zip(cells, names, strict=False)):
-            yield Row(place, dict(zip(names, cells + [""] * len(names), strict=False)))
+            problem = if_too_wide if any(cells[len(names) :]) else None
+            yield Row(place, dict(zip(names, cells + [""] * len(names), strict=False)), problem=problem)
 
 
 def standard_row(row: Row, required: Required) -> Row:
-    cells = {}
+    """Columns that are none of ours keep their names and their places."""
+    ours = {}
     for column, names in _sources(tuple(row.cells)).items():
         if len(names) > 1 and (column == "language" or any(column in group for group in required)):
             raise DataError(f"{row.place} has both `{names[0]}` and `{names[1]}`. Rename the one to use `{column}`.")
-        cells[column] = row.cells[names[0]]
-    return replace(row, cells=cells)
+        ours[names[0]] = column
+    return replace(row, cells={ours.get(name, name): cell for name, cell in row.cells.items() if name})
 
 
 @lru_cache(256)

@@ -11,12 +11,17 @@ from nlu.formats.columns import HEADER_WITHIN_ROWS, Required, Row, is_header, ro
 from nlu.formats.text import read_text
 
 _SEPARATORS = ",;\t|"
+# Under a header of one column, a comma is part of the text.
+_NO_SEPARATOR = "\x1f"
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def read(path: Path, required: Required) -> Iterator[Row]:
     text = read_text(path)
     separator, header_row, header = _find_header(path, text, required)
-    return rows_under(header, _lines(path, text, separator, header_row, len(header)))
+    too_wide = f"has more cells than the header. Put quotes round text with {separator!r}."
+    lines = _lines(path, text, separator if len(header) > 1 else _NO_SEPARATOR, header_row)
+    return rows_under(header, lines, too_wide)
 
 
 def _find_header(path: Path, text: str, required: Required) -> tuple[str, int, list[str]]:
@@ -35,7 +40,7 @@ def _find_header(path: Path, text: str, required: Required) -> tuple[str, int, l
     return min(found, key=lambda candidate: candidate[1])
 
 
-def _lines(path: Path, text: str, separator: str, header_row: int, width: int) -> Iterator[tuple[str, list[str]]]:
+def _lines(path: Path, text: str, separator: str, header_row: int) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -43,8 +48,7 @@ def _lines(path: Path, text: str, separator: str, header_row: int, width: int) -
         line = reader.line_num + 1
         for cells in reader:
             place, line = f"{path}, line {line}", reader.line_num + 1
-            if any(cell.strip() for cell in cells[width:]):
-                raise DataError(f"{place} has more cells than the header. Put quotes round text with {separator!r}.")
-            yield place, cells
+            # An apostrophe is what keeps a spreadsheet from running such a cell as a formula.
+            yield place, [c[1:] if c[:1] == "'" and c[1:].lstrip().startswith(FORMULA_STARTS) else c for c in cells]
     except csv.Error as error:
         raise DataError(f"{path}, line {line} is not valid CSV ({error}). Look for an unmatched quote.") from error

@@ -15,23 +15,24 @@ def read_lines(path: Path, required: Required) -> Iterator[Row]:
     for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         if line.strip():
             place = f"{path}, line {number}"
-            yield _row(place, _parsed(place, line, "Put one whole object on each line"), required)
+            try:
+                yield _row(place, json.loads(line), required)
+            except (ValueError, RecursionError) as error:
+                problem = f"is not valid JSON ({getattr(error, 'msg', error)}). Put one whole object on each line."
+                yield Row(place, {}, problem=problem)
 
 
 def read_list(path: Path, required: Required) -> Iterator[Row]:
-    records = _parsed(str(path), read_text(path), "If it has an object on each line, rename it to end in .jsonl")
+    try:
+        records = json.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise DataError(
+            f"{path} is not valid JSON ({error}). If it has an object on each line, rename it to end in .jsonl."
+        ) from error
     if not isinstance(records, list):
         raise DataError(f"{path} must hold a list of objects, one for each row.")
     for number, record in enumerate(records, 1):
         yield _row(f"{path}, item {number}", record, required)
-
-
-def _parsed(place: str, text: str, cure: str) -> object:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        reason = error if "\n" in text.rstrip() else getattr(error, "msg", error)
-        raise DataError(f"{place} is not valid JSON ({reason}). {cure}.") from error
 
 
 def _row(place: str, record: object, required: Required) -> Row:
@@ -39,9 +40,10 @@ def _row(place: str, record: object, required: Required) -> Row:
     fields = record if isinstance(record, dict) else {}
     cells = {name_key(key): str(value).strip() for key, value in fields.items() if isinstance(value, str | int | float)}
     if not is_header(cells, required):
-        raise DataError(f"{place} must be an object with {wanted_columns(required).replace('column', 'text field')}.")
+        wanted = wanted_columns(required).replace("column", "text field")
+        return Row(place, {}, problem=f"must be an object with {wanted}.")
     try:
         "".join(cells.values()).encode()
     except UnicodeError:
-        raise DataError(f"{place} has half of an escaped character. Correct or remove the row.") from None
+        return Row(place, {}, problem="has half of an escaped character. Correct or remove the row.")
     return Row(place, cells)
