@@ -56,7 +56,7 @@ def training_lock(bot: Bot) -> FileLock:
     return FileLock(bot.models_folder / ".lock", is_singleton=True)
 
 
-def add_model(bot: Bot, write: Callable[[Path], object]) -> SavedModel:
+def add_model(bot: Bot, write: Callable[[Path], object], switch: bool = True) -> SavedModel:
     """Have `write` fill a new version's folder. Until it has, the current model is untouched."""
     with training_lock(bot):
         version = f"{max(map(int, versions(bot)), default=0) + 1:04}"
@@ -66,7 +66,7 @@ def add_model(bot: Bot, write: Callable[[Path], object]) -> SavedModel:
         (scratch := bot.models_folder / f".partial-{uuid.uuid4().hex}").mkdir()
         write(scratch)
         scratch.rename(bot.models_folder / version)
-        return use_model(bot, version)
+        return use_model(bot, version) if switch or not current_version(bot) else saved_model(bot, version)
 
 
 def use_model(bot: Bot, version: str) -> SavedModel:
@@ -75,12 +75,17 @@ def use_model(bot: Bot, version: str) -> SavedModel:
 
 def roll_back(bot: Bot) -> SavedModel:
     """Undo the last training or switch. Each call goes one further back."""
-    others = set(versions(bot)) - {current_version(bot)}
-    earlier = _earlier(bot)
-    while earlier:
-        if (version := earlier.pop()) in others:
-            return _make_current(bot, version, earlier)
-    raise BotError("There is no model before the current one. `bot models` lists them, and `use` switches to any.")
+    if not (earlier := way_back(bot)):
+        raise BotError("There is no model before the current one. `bot models` lists them, and `use` switches to any.")
+    return _make_current(bot, earlier[-1], earlier[:-1])
+
+
+def way_back(bot: Bot) -> list[str]:
+    """The models that have been current, up to the one that rolling back would reach."""
+    others, earlier = set(versions(bot)) - {current_version(bot)}, _earlier(bot)
+    while earlier and earlier[-1] not in others:
+        earlier.pop()
+    return earlier
 
 
 def _earlier(bot: Bot) -> list[str]:

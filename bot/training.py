@@ -15,7 +15,7 @@ from bot.dialogue.destinations import destinations_of
 from bot.errors import EXPLAINED
 from bot.labelled import read_labelled, warn_of_conflicts, without_silence
 from bot.models import SavedModel, add_model, current_model, training_lock
-from bot.terminal import note, warn
+from bot.terminal import note, steps, warn
 from nlu.card import Settings
 from nlu.consistency import parents_of, with_known_intents
 from nlu.data import Example
@@ -35,10 +35,15 @@ def trained_model(bot: Bot, stand_ins: Sequence[Example] = ()) -> SavedModel:
 
 
 def train_bot(
-    bot: Bot, files: Sequence[Path], prefer_audio: bool = False, seed: int = 0, stand_ins: Sequence[Example] = ()
+    bot: Bot,
+    files: Sequence[Path],
+    prefer_audio: bool = False,
+    seed: int = 0,
+    stand_ins: Sequence[Example] = (),
+    switch: bool = True,
 ) -> SavedModel:
     config = bot.config
-    examples = with_known_intents(read_labelled(files, bot.example_files()) or stand_ins, config.intents)
+    examples = training_examples(bot, files, stand_ins)
     parents = parents_of(examples, config.parent_of, config.parents)
     warn_of_conflicts(examples)
     examples = without_silence(with_transcripts(bot, examples, prefer_audio))
@@ -50,9 +55,20 @@ def train_bot(
     encoder = encoder_folder(config.models.encoder, bot.folder, "int8")
     named = [str(path.resolve()) for path in files]
     _warn_of_dropped_files(bot, named)
-    model = add_model(bot, partial(run_in_child, _fit, examples, parents, _settings(config, seed), encoder, named))
+    given = {"files": named, "audio": prefer_audio}
+    fit = partial(run_in_child, _fit, examples, parents, _settings(config, seed), encoder, given)
+    model = add_model(bot, fit, switch)
     report_mismatch(bot, model)
     return model
+
+
+def training_examples(bot: Bot, files: Sequence[Path], stand_ins: Sequence[Example] = ()) -> list[Example]:
+    """The bot's own, those in `files`, and what its reviewers have settled."""
+    from bot.review.labels import with_labels
+
+    return with_known_intents(
+        with_labels(bot, read_labelled(files, bot.example_files()) or stand_ins), bot.config.intents
+    )
 
 
 def report_mismatch(bot: Bot, model: SavedModel) -> None:
@@ -113,11 +129,12 @@ def _fit(
     parents: Mapping[str, str],
     settings: Settings,
     encoder: Path,
-    files: list[str],
+    given: Mapping[str, object],
     to: Path,
 ) -> None:
     from bot.cache.embeddings import CachedEncoder
     from nlu.training.recipe import fit
 
-    model = fit(examples, parents, settings, CachedEncoder(encoder).encode)
-    replace(model, card=model.card.model_copy(update={"files": files})).save(to)
+    with steps("Fitting") as report:
+        model = fit(examples, parents, settings, CachedEncoder(encoder).encode, report)
+    replace(model, card=model.card.model_copy(update=given)).save(to)

@@ -62,6 +62,8 @@ class ModelCard(_Part):
     examples: int
     # The files that the training was given beyond the bot's own.
     files: list[str] = []
+    # Whether recordings were used where a row had text too.
+    audio: bool = False
     fingerprint: str
     thresholds: Thresholds
     promises: list[Promise]

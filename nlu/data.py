@@ -49,6 +49,8 @@ class Example:
     model_written: bool = False
     # Set once the recording has been recognised, and then used in place of the text.
     transcript: Transcript | None = None
+    # Labelled because the bot was in doubt. It is learnt from, but is no fair sample of what callers say.
+    doubted: bool = False
 
     @property
     def request(self) -> Request:
@@ -56,7 +58,7 @@ class Example:
 
 
 def read_examples(path: Path) -> list[Example]:
-    return [_example(path, row) for row in read_rows(path, (("text", "path"), ("intent",)))]
+    return [example_of(path, row) for row in read_rows(path, (("text", "path"), ("intent",)))]
 
 
 def read_manifest(path: Path) -> list[Recording]:
@@ -64,7 +66,7 @@ def read_manifest(path: Path) -> list[Recording]:
     return [recording for row in read_rows(path, (("path",),)) if (recording := _recording(path, row))]
 
 
-def _example(table: Path, row: Row) -> Example:
+def example_of(table: Path, row: Row) -> Example:
     cells, recording = row.cells, _recording(table, row)
     text = " ".join(cells.get("text", "").split())
     if not cells.get("intent"):
@@ -83,6 +85,7 @@ def _example(table: Path, row: Row) -> Example:
         speaker=cells.get("speaker") or None,
         translation=" ".join(cells.get("translation", "").split()) or None,
         model_written=name_key(cells.get("origin", "")) == "model_written",
+        doubted=name_key(cells.get("origin", "")) == "reviewed_turn",
     )
 
 

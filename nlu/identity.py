@@ -31,14 +31,19 @@ def all_digests(examples: Iterable[Example]) -> Digests:
 
 def content(example: Example) -> str:
     """All of a row that training depends on."""
-    return json.dumps([example.request, example.intent, example.language, example.speaker, example.model_written])
+    fields = [example.request, example.intent, example.language, example.speaker, example.model_written]
+    return json.dumps(fields + ["doubted"] * example.doubted)
+
+
+def repeat_key(example: Example) -> tuple[str | None, ...]:
+    return *(text_key(text) for text, _ in example.request), example.intent, example.language
 
 
 def without_repeats(examples: Iterable[Example]) -> list[Example]:
     """In a fixed order. Of the rows with the same words, intent and language, one is kept: a real one if there is."""
     kept: dict[object, Example] = {}
     for example in sorted(examples, key=lambda example: (example.model_written, content(example))):
-        kept.setdefault((*(text_key(text) for text, _ in example.request), example.intent, example.language), example)
+        kept.setdefault(repeat_key(example), example)
     return sorted(kept.values(), key=content)
 
 

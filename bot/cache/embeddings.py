@@ -19,13 +19,14 @@ _BATCHES_AT_ONCE = 16
 
 
 class CachedEncoder:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, worth_telling: int = 1) -> None:
+        self._folder, self._worth_telling = folder, worth_telling
 
     def encode(self, texts: Sequence[str]) -> Matrix:
         with open_store("embeddings", self._folder.name) as store:
             if missing := {text for text in texts if not store.get(text)}:
-                note(f"Encoding {len(missing):,} new texts")
+                if len(missing) >= self._worth_telling:
+                    note(f"Encoding {len(missing):,} new texts")
                 self._encode_into(store, missing)
             vectors = (np.frombuffer(store.get(text) or b"", np.float32) for text in texts)
             width = len(store.get(texts[0]) or b"") // 4

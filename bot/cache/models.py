@@ -28,6 +28,20 @@ def encoder_folder(name: str, bot_folder: Path, quantization: str) -> Path:
     return _converted("encoder", name, _local_folder(name, bot_folder), quantization)
 
 
+def plain_folder(name: str, bot_folder: Path) -> Path:
+    """A model as its makers published it."""
+    if local := _local_folder(name, bot_folder):
+        return local
+
+    def fetch(target: Path) -> None:
+        note(f"Downloading {name}")
+        (target / "model").symlink_to(download_model(name))
+
+    link = built_once(cache_root() / "models" / cache_name(name, "plain"), fetch) / "model"
+    # The hub's own cache, to which the link leads, may have been cleared.
+    return link if link.exists() else download_model(name)
+
+
 def vosk_folder(name: str, bot_folder: Path) -> Path:
     if local := _local_folder(name, bot_folder):
         return local

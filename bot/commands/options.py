@@ -1,5 +1,7 @@
 """Options that several commands take."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +32,20 @@ def checked_number(text: str | None, option: str) -> str | None:
         raise typer.BadParameter(f"{error}.", param_hint=option) from None
 
 
+def _give_way(wanted: bool) -> bool:
+    """Threads and children inherit all of this. Half of the cores are left free, for calls under another scheduler."""
+    if wanted:
+        os.nice(19)
+        if sys.platform == "linux":
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+            cores = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, cores[len(cores) // 2 :])
+    return wanted
+
+
+Background = Annotated[
+    bool, typer.Option("--background", callback=_give_way, help="Use half of the cores, and only when they are idle.")
+]
 BotFolder = Annotated[
     Path | None,
     typer.Option(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.commands.cards import doubts, model_fields, rate
-from bot.commands.options import AsJson, BotFolder, PreferAudio, Seed
+from bot.commands.options import AsJson, Background, BotFolder, PreferAudio, Seed
 from bot.commands.output import print_json, stdout
 from bot.commands.tables import print_scores
 from bot.terminal import printable, warn
@@ -22,25 +22,29 @@ def train(
     ] = None,
     audio: PreferAudio = False,
     seed: Seed = 0,
+    switch: Annotated[bool, typer.Option(help="Make the new model current, or leave it to be compared first.")] = True,
+    background: Background = False,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train on the bot's own examples plus any files, and make that model current."""
+    """Train on the bot's own examples and reviewed labels, plus any files, and make that model current."""
     from bot.config.folder import open_bot
+    from bot.models import current_version
     from bot.training import train_bot
 
-    model = train_bot(open_bot(folder), files or [], audio, seed)
+    model = train_bot(bot := open_bot(folder), files or [], audio, seed, switch=switch)
     if as_json:
         print_json(model_fields(model))
     else:
-        _show(model)
+        _show(model, model.version == current_version(bot))
     for doubt in doubts(model):
         warn(doubt)
 
 
-def _show(model: "SavedModel") -> None:
+def _show(model: "SavedModel", is_current: bool) -> None:
     card, thresholds = model.card, model.thresholds
-    stdout.print(f"Model {model.version} is now current: {len(card.intents)} intents, from {card.examples:,} examples.")
+    state = "is now current" if is_current else "is ready for `bot models use`"
+    stdout.print(f"Model {model.version} {state}: {len(card.intents)} intents, from {card.examples:,} examples.")
     if held_out := card.held_out:
         kind = "model-written examples" if held_out.model_written else "requests"
         stdout.print(f"\nOn {kind} held out from training:")

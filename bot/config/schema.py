@@ -14,15 +14,24 @@ from nlu.labels import OUT_OF_SCOPE, label_key
 FORMAT_VERSION = 1
 
 
-def _rate(value: object) -> float:
+def _fraction(value: object) -> float:
     text = str(value).strip()
     try:
-        rate = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
-        rate = 0
-    if not 0.00001 <= rate < 0.5:
+        return -1
+
+
+def _rate(value: object) -> float:
+    if not 0.00001 <= (rate := _fraction(value)) < 0.5:
         raise ValueError("Write a share from 0.001% to under 50%, such as 1% or 0.01")
     return rate
+
+
+def _share(value: object) -> float:
+    if not 0 <= (share := _fraction(value)) <= 1:
+        raise ValueError("Write a share from 0% to 100%, such as 5% or 0.05")
+    return share
 
 
 Rate = Annotated[float, BeforeValidator(_rate)]
@@ -164,6 +173,11 @@ class Records(Section):
         return self.enabled and self.audio
 
 
+class Review(Section):
+    # Without it: 5%, once there are two reviewers.
+    double_share: Annotated[float, BeforeValidator(_share)] | None = None
+
+
 class Config(Section):
     version: int = FORMAT_VERSION
     languages: Annotated[list[Language], Field(min_length=1)]
@@ -173,6 +187,7 @@ class Config(Section):
     service: Service | None = None
     values: dict[ValueName, Value] = {}
     records: Records = Records()
+    review: Review = Review()
     numbers: dict[PhoneNumber, Language] = {}
     detect_language: bool = True
     language_menu: bool = True

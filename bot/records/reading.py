@@ -13,7 +13,7 @@ from bot.errors import BotError
 from bot.records.callers import stored_forms
 from bot.records.spool import Spool
 from bot.records.tables import calls, turns
-from bot.records.writing import tidy
+from bot.records.writing import searchable, tidy
 from bot.store.database import open_store
 from bot.terminal import warn
 from collection.status import iso_time
@@ -36,6 +36,8 @@ class Filter:
     caller: str | None = None
     since: float | None = None
     until: float | None = None
+    # Each must be among what the caller said.
+    words: str | None = None
 
     def condition(self) -> ColumnElement[bool]:
         column = calls.c
@@ -54,6 +56,7 @@ class Filter:
             found.append(column.started_at >= self.since)
         if self.until is not None:
             found.append(column.started_at < self.until)
+        found += [column.words.contains(word, autoescape=True) for word in searchable(self.words or "").split()]
         return and_(true(), *found)
 
 
@@ -99,10 +102,11 @@ def _call(row: Fields) -> Fields:
     lists = {name: row[name] or [] for name in ("service_results", "last_prompts")}
     duration_s = row["ended_at"] and round(row["ended_at"] - row["started_at"], 1)
     values = row.pop("captured") or {}
+    del row["words"], row["gathered"]
     return row | times | lists | {"outcome": row["outcome"] or IN_PROGRESS, "values": values, "duration_s": duration_s}
 
 
 def _turn(store: Store, row: Fields) -> Fields:
-    del row["call"]
+    del row["call"], row["reply_step"]
     key = row.pop("audio_key")
     return row | {"at": iso_time(row["at"]), "audio": key and store.audio.location(key)}

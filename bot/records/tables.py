@@ -1,8 +1,10 @@
 """The tables of calls. Times are Unix seconds. Changing one needs a migration."""
 
-from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
 from collection.tables import metadata
+
+REPLY_STEP_MS = 50
 
 calls = Table(
     "calls",
@@ -30,6 +32,13 @@ calls = Table(
     # From the carrier's status callback, which may never come.
     Column("carrier_status", Text),
     Column("carrier_duration_s", Integer),
+    # The caller's words as they are searched, a line for each turn.
+    Column("words", Text),
+    # Set once its doubtful turns have been put in the review queue.
+    Column("gathered", Boolean),
+    # These cover the console's counts.
+    Index("ix_calls_outcome_counts", "started_at", "outcome", "language", "intent"),
+    Index("ix_calls_gathered", "gathered", "started_at"),
 )
 
 turns = Table(
@@ -52,4 +61,8 @@ turns = Table(
     Column("reason", Text),
     Column("timings", JSON, nullable=False),
     Column("audio_key", Text),
+    # From the caller's last word to the end of the turn, in twentieths of a second.
+    Column("reply_step", Integer),
+    Index("ix_turns_replies", "reply_step", "at"),
+    Index("ix_turns_decisions", "decision", "at"),
 )

@@ -1,15 +1,19 @@
 """Applying entries to the store, and deleting calls from it."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import structlog
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, select, update
 
 from bot.records.entries import Entry, Outcome, call_id
-from bot.records.tables import calls, turns
+from bot.records.tables import REPLY_STEP_MS, calls, turns
+from bot.review.tables import State, items
 from collection.store import Store
 from telephony import mulaw
 from telephony.files import wav_bytes
+from telephony.line import Expect
 
 # No call lasts longer, so one that is still open after this has lost its server.
 _LONGEST_CALL_S = 4 * 3600 + 60
@@ -35,7 +39,20 @@ def apply(store: Store, entry: Entry) -> None:
             select(turns.c.call).where(turns.c.call == name, turns.c.turn == entry.turn["turn"])
         ):
             key = _store_audio(store, f"calls/{name}/{entry.turn['turn']}.wav", entry.mulaw) if entry.mulaw else None
-            db.execute(insert(turns).values(call=name, audio_key=key, **entry.turn))
+            _add_turn(db, name, key, entry.turn)
+
+
+def searchable(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def _add_turn(db: Connection, call: str, audio_key: str | None, turn: Mapping[str, Any]) -> None:
+    pause_ms = turn["timings"].get("pause_ms")
+    reply_step = pause_ms // REPLY_STEP_MS if pause_ms and turn["expected"] == Expect.REQUEST else None
+    db.execute(insert(turns).values(call=call, audio_key=audio_key, reply_step=reply_step, **turn))
+    for best in turn["hypotheses"][:1]:
+        words = func.coalesce(calls.c.words, "") + f"{searchable(best['text'])}\n"
+        db.execute(update(calls).where(calls.c.id == call).values(words=words))
 
 
 def tidy(store: Store, keep_days: float) -> None:
@@ -45,14 +62,16 @@ def tidy(store: Store, keep_days: float) -> None:
     if _ids(store, lost):
         with store.engine.begin() as db:
             db.execute(update(calls).where(lost).values(outcome=Outcome.INTERRUPTED))
-    delete_calls(store, calls.c.started_at < now - keep_days * 86400)
+    delete_calls(store, calls.c.started_at < now - keep_days * 86400, keep_labels=True)
 
 
-def delete_calls(store: Store, condition: ColumnElement[bool]) -> int:
+def delete_calls(store: Store, condition: ColumnElement[bool], keep_labels: bool = False) -> int:
     """The rows' deletion is committed only once the audio is gone, so an interruption can be made good."""
     deleted = 0
     while names := _ids(store, condition):
         with store.engine.begin() as db:
+            is_kept = items.c.state == State.SETTLED if keep_labels else false()
+            db.execute(delete(items).where(items.c.call.in_(names), ~is_kept))
             deleted += db.execute(delete(calls).where(calls.c.id.in_(names))).rowcount
             for name in names:
                 store.audio.remove_folder(f"calls/{name}")

@@ -16,7 +16,7 @@ from collection.errors import NotScrubbed
 from collection.store import Store
 
 # The last migration. It is named here so that opening a store which is up to date does not load Alembic.
-FORMAT_VERSION = "0002"
+FORMAT_VERSION = "0003"
 
 _LOCK_WAIT_S = 20
 _READER_WAIT_MS = 2000

@@ -37,7 +37,8 @@ def fit_mlp(rows: Rows, vectors: Matrix) -> tuple[Mlp, Matrix]:
     steps, batches = rows.batches(_BATCH_SIZE, _EPOCHS, _FEWEST_STEPS)
     optimiser = torch.optim.AdamW([*hidden.parameters(), output, bias], lr=_RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
-    for batch in batches:
+    for step, batch in enumerate(batches):
+        rows.report(step, steps)
         targets = rows.targets[batch, None].expand(-1, FOLDS)
         losses = nn.functional.cross_entropy(
             logits(batch, _DROPOUT).transpose(1, 2), targets, reduction="none", label_smoothing=_SMOOTHING

@@ -1,7 +1,7 @@
 """Our recipe: five folds that are both an ensemble and the held-out evidence for its calibration and thresholds."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from multiprocessing.pool import ThreadPool
 
@@ -14,7 +14,7 @@ from nlu.data import Example
 from nlu.decision import Thresholds, decide
 from nlu.encoder import Encode, Matrix
 from nlu.hierarchy import Hierarchy, Probabilities
-from nlu.identity import all_digests, fingerprint, text_key, without_repeats
+from nlu.identity import all_digests, fingerprint, repeat_key, text_key, without_repeats
 from nlu.labels import OUT_OF_SCOPE
 from nlu.mlp import Mlp, softmax
 from nlu.model import IntentModel
@@ -25,7 +25,7 @@ from nlu.training.calibration import fit_scales
 from nlu.training.mlp import fit_mlp
 from nlu.training.ngrams import fit_ngrams
 from nlu.training.off_topic import off_topic_examples
-from nlu.training.rows import NEVER_HELD_OUT, Rows, assign_folds
+from nlu.training.rows import NEVER_HELD_OUT, Report, Rows, assign_folds
 from nlu.training.thresholds import derive_thresholds
 
 # Written examples are easier than real requests, so from this many up, the real ones alone are the evidence.
@@ -34,29 +34,36 @@ _ENOUGH_REAL = 100
 _MOST_JUDGED = 50_000
 
 
-def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings, encode: Encode) -> IntentModel:
-    """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
-    own = without_repeats(given)
-    added = off_topic_examples(own, encode)
-    examples, weights = own + [e for e, _ in added], [1.0] * len(own) + [weight for _, weight in added]
-    labels = sorted({example.intent for example in examples})
-    index = {label: number for number, label in enumerate(labels)}
-    targets, folds = np.array([index[e.intent] for e in examples]), np.array(assign_folds(examples, settings.seed))
-    sizes = np.array([len(example.request) for example in examples])
-    shares = np.array(weights, np.float32) / np.sqrt(sizes, dtype=np.float32)
-    rows = Rows(
-        [text for example in examples for text, _ in example.request],
-        len(labels),
-        settings.seed,
-        *(torch.from_numpy(np.repeat(values, sizes)) for values in (targets, folds, shares)),
-    )
-    (mlp, mlp_logits), (ngrams, ngram_logits) = _fit_both(rows, encode(rows.texts))
+@dataclass(frozen=True)
+class _Fitted:
+    labels: list[str]
+    mlp: Mlp
+    ngrams: Ngrams
+    # By an example's position, from the fold that did not see it.
+    held_out: Callable[[int], Probabilities | None]
+    # The positions of the examples that are the evidence, and whether they are all real.
+    judged: list[int]
+    real: bool
 
-    judged, real = _judged(own, folds.tolist(), settings.seed)
-    tops = (np.cumsum(sizes) - sizes)[judged]
-    mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[judged])
-    of_rows = softmax(mlp_scale * mlp_logits + ngram_scale * ngram_logits)
-    held_out = [(own[at], _of_request(own[at], of_rows[top:], labels)) for at, top in zip(judged, tops, strict=True)]
+
+def out_of_fold(given: Sequence[Example], seed: int, encode: Encode, report: Report) -> Iterator[Probabilities | None]:
+    """For each row, what a model that did not see it says. None if its intent has too few rows to spare one."""
+    own = without_repeats(replace(example, doubted=False) for example in given)
+    fitted, place = _cross_fit(own, seed, encode, report), {repeat_key(e): at for at, e in enumerate(own)}
+    return (fitted.held_out(place[repeat_key(example)]) for example in given)
+
+
+def fit(
+    given: Sequence[Example],
+    parents: Mapping[str, str],
+    settings: Settings,
+    encode: Encode,
+    report: Report = lambda done, total: None,
+) -> IntentModel:
+    own = without_repeats(given)
+    fitted = _cross_fit(own, settings.seed, encode, report)
+    labels, real = fitted.labels, fitted.real
+    held_out = [(own[at], chances) for at in fitted.judged if (chances := fitted.held_out(at))]
     hierarchy = Hierarchy({leaf: parents[leaf] for leaf in labels if leaf in parents}, settings.predict)
     thresholds, promises = derive_thresholds([(e.intent, p) for e, p in held_out], hierarchy, settings, real)
 
@@ -72,8 +79,38 @@ def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings
         promises=promises,
         held_out=_scores(held_out, thresholds, hierarchy, real),
     )
+    return IntentModel(card, fitted.mlp, fitted.ngrams, all_digests(given))
+
+
+def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report) -> _Fitted:
+    """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
+    added = off_topic_examples(own, encode)
+    examples, weights = own + [e for e, _ in added], [1.0] * len(own) + [weight for _, weight in added]
+    labels = sorted({example.intent for example in examples})
+    index = {label: number for number, label in enumerate(labels)}
+    targets, folds = np.array([index[e.intent] for e in examples]), np.array(assign_folds(examples, seed))
+    sizes = np.array([len(example.request) for example in examples])
+    shares = np.array(weights, np.float32) / np.sqrt(sizes, dtype=np.float32)
+    rows = Rows(
+        [text for example in examples for text, _ in example.request],
+        len(labels),
+        seed,
+        report,
+        *(torch.from_numpy(np.repeat(values, sizes)) for values in (targets, folds, shares)),
+    )
+    (mlp, mlp_logits), (ngrams, ngram_logits) = _fit_both(rows, encode(rows.texts))
+
+    judged, real = _judged(own, folds.tolist(), seed)
+    starts = np.cumsum(sizes) - sizes
+    tops = starts[judged]
+    mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[judged])
+    of_rows = softmax(mlp_scale * mlp_logits + ngram_scale * ngram_logits)
+
+    def held_out(at: int) -> Probabilities | None:
+        return None if folds[at] == NEVER_HELD_OUT else _of_request(own[at], of_rows[starts[at] :], labels)
+
     mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale)
-    return IntentModel(card, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), all_digests(given))
+    return _Fitted(labels, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), held_out, judged, real)
 
 
 def _fit_both(rows: Rows, vectors: Matrix) -> tuple[tuple[Mlp, Matrix], tuple[Ngrams, Matrix]]:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -14,12 +14,16 @@ from nlu.identity import text_key
 FOLDS = 5
 NEVER_HELD_OUT = -1
 
+Report = Callable[[int, int], None]
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     texts: Sequence[str]
     classes: int
     seed: int
+    # Told how many batches have been done, and of how many.
+    report: Report
     targets: torch.Tensor
     folds: torch.Tensor
     weights: torch.Tensor
@@ -59,5 +63,6 @@ def assign_folds(examples: Sequence[Example], seed: int) -> list[int]:
     # One example of a handful is too much to do without.
     spread = Counter(intent for intents in groups.values() for intent in set(intents))
     return [
-        fold_of[key] if spread[e.intent] >= FOLDS else NEVER_HELD_OUT for key, e in zip(keys, examples, strict=True)
+        fold_of[key] if spread[example.intent] >= FOLDS and not example.doubted else NEVER_HELD_OUT
+        for key, example in zip(keys, examples, strict=True)
     ]

@@ -6,13 +6,16 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.console.tables import logins
 from bot.errors import BotError
-from bot.records.tables import metadata
+from bot.records.tables import calls
+from bot.review.tables import items, metadata
 from bot.store import migrations
 from bot.store.database import open_store
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path):
+    assert {calls, items, logins} <= set(metadata.tables.values())
     with open_store(tmp_path) as store, store.engine.connect() as db:
         assert compare_metadata(MigrationContext.configure(db), metadata) == []
         assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"

@@ -1,4 +1,4 @@
-"""bot data"""
+"""bot data fetch"""
 
 from enum import StrEnum
 from pathlib import Path
@@ -11,16 +11,11 @@ from bot.commands.output import print_json, stdout
 from bot.errors import DownloadError
 from bot.terminal import warn
 
-app = typer.Typer(
-    name="data", help="Get labelled data.", no_args_is_help=True, epilog="Example: bot data fetch minds14"
-)
-
 
 class DataSet(StrEnum):
     MINDS14 = "minds14"
 
 
-@app.command(epilog="Example: bot data fetch minds14 --to data-sets/minds14")
 def fetch(
     name: Annotated[DataSet, typer.Argument(help="minds14: 14 banking intents in 14 language varieties, 471 MB.")],
     to: Annotated[

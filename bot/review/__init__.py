@@ -1,0 +1,1 @@
+"""One queue of things for people to label, and the training data that comes of it."""

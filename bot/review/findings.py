@@ -1,0 +1,39 @@
+"""An audit's likely wrong labels, as items for review."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, exists
+
+from bot.review.items import Details, Item, add_items, item_id
+from bot.review.tables import Kind, State, items, verdicts
+from collection.curation.audit import Doubt
+from collection.store import Store
+from nlu.data import Example
+from nlu.identity import text_key
+from nlu.labels import label_key
+
+
+def queue_findings(store: Store, examples: Sequence[Example], doubts: Sequence[Doubt]) -> None:
+    """They replace those of an earlier audit that nobody has looked at."""
+    found = [
+        Item(
+            item_id(Kind.AUDIT, text_key(example.text), label_key(example.intent)),
+            Kind.AUDIT,
+            [{"text": example.text, "weight": 1.0}],
+            example.language,
+            Details(
+                "A model that had not seen this row disagrees with its label",
+                doubt.rival,
+                doubt.chance,
+                example.intent,
+                source=example.place,
+            ),
+            0.3 + 0.55 * doubt.chance,
+        )
+        for doubt in doubts
+        if doubt.is_likely and (example := examples[doubt.at]).text
+    ]
+    untouched = (items.c.kind == Kind.AUDIT, items.c.state == State.NEW, ~exists().where(verdicts.c.item == items.c.id))
+    with store.engine.begin() as db:
+        db.execute(delete(items).where(*untouched))
+        add_items(db, found, count_repeats=False)

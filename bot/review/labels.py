@@ -1,0 +1,101 @@
+"""Settled labels, as training data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from sqlalchemy import ColumnElement, Connection, select, true
+
+from bot.config.folder import Bot
+from bot.review.items import Details
+from bot.review.tables import UNUSABLE, Kind, State, items, verdicts
+from bot.store.database import open_store
+from bot.terminal import note, warn
+from collection.tables import samples
+from collection.values import Status
+from nlu.data import Example, Transcript
+from nlu.identity import text_key
+from nlu.labels import OUT_OF_SCOPE, label_key
+
+
+@dataclass(frozen=True)
+class Label:
+    item: str
+    kind: Kind
+    hypotheses: list[tuple[str, float]]
+    intent: str
+    language: str | None
+    details: Details
+    # The call and turn, the file and line, or the campaign and sample.
+    source: str
+    speaker: str | None
+    reviewers: list[str]
+    settled_at: float
+
+    @property
+    def text(self) -> str:
+        return self.hypotheses[0][0]
+
+    @property
+    def origin(self) -> str:
+        return f"reviewed-{self.kind}"
+
+    def example(self) -> Example:
+        heard = Transcript("", self.hypotheses)
+        place, doubted = f"The label of {self.source}", self.kind is Kind.TURN
+        return Example(
+            self.text, self.intent, self.language, place=place, speaker=self.speaker, transcript=heard, doubted=doubted
+        )
+
+
+def settled_labels(db: Connection, only: ColumnElement[bool] | None = None) -> Iterator[Label]:
+    """The newest first. A sample that its campaign has since rejected or replaced gives none."""
+    query = (
+        select(items, verdicts.c.reviewer, samples.c.participant, samples.c.status)
+        .join(verdicts, (verdicts.c.item == items.c.id) & (verdicts.c.label == items.c.label))
+        .outerjoin(samples, samples.c.id == items.c.sample)
+        .where(items.c.state == State.SETTLED, true() if only is None else only)
+        .order_by(items.c.settled_at.desc(), items.c.id, verdicts.c.at)
+    )
+    for _, group in groupby(db.execute(query), lambda row: row.id):
+        rows = list(group)
+        row, details = rows[0], Details(**rows[0].details)
+        is_withdrawn = row.status == Status.REPLACED or (row.status == Status.REJECTED and row.label == details.given)
+        if row.hypotheses and not is_withdrawn:
+            source = f"call {row.call}, turn {row.turn}" if row.call else details.source or ""
+            yield Label(
+                *(row.id, Kind(row.kind), [(h["text"], h["weight"]) for h in row.hypotheses], row.label, row.language),
+                *(details, f"campaign {source}, sample {row.sample}" if row.sample else source, row.participant),
+                *([each.reviewer for each in rows], row.settled_at),
+            )
+
+
+def labels_of(bot: Bot) -> list[Label]:
+    if not (bot.folder / "store").exists():
+        return []
+    with open_store(bot.folder) as store, store.engine.connect() as db:
+        return list(settled_labels(db))
+
+
+def with_labels(bot: Bot, examples: Sequence[Example]) -> list[Example]:
+    """Turns and samples are added. A verdict on an audited row corrects that row, wherever it is, or drops it."""
+    known = set(map(label_key, [*bot.config.intents, OUT_OF_SCOPE, UNUSABLE]))
+    labels = labels_of(bot)
+    if bot.config.intents and (strays := [label for label in labels if label_key(label.intent) not in known]):
+        names = ", ".join(sorted({label.intent for label in strays}))
+        warn(f"{len(strays):,} reviewed label(s) are left out, since bot.yaml has no {names}.")
+        labels = [label for label in labels if label_key(label.intent) in known]
+    corrections = {
+        (text_key(label.text), label_key(label.details.given or "")): label.intent
+        for label in labels
+        if label.kind is Kind.AUDIT and label.intent != label.details.given
+    }
+    kept, corrected = [], 0
+    for example in examples:
+        if corrections and (intent := corrections.get((text_key(example.text), label_key(example.intent)))):
+            example, corrected = replace(example, intent=intent, parent=None), corrected + 1
+        kept.append(example)
+    added = [label.example() for label in labels if label.kind is not Kind.AUDIT and label.intent != UNUSABLE]
+    if added or corrected:
+        note(f"Review has added {len(added):,} example(s), and corrected or dropped {corrected:,}")
+    return [example for example in kept if example.intent != UNUSABLE] + added

@@ -1,0 +1,66 @@
+"""The tables of the review queue. Times are Unix seconds. Changing one needs a migration."""
+
+from enum import StrEnum
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from collection.tables import metadata
+
+# The label of what should not be learnt from: noise, half a sentence, or two requests at once.
+UNUSABLE = "(unusable)"
+
+
+class Kind(StrEnum):
+    TURN = "turn"
+    AUDIT = "audit"
+    SAMPLE = "sample"
+
+
+class State(StrEnum):
+    NEW = "new"
+    AWAITS_SECOND = "awaits_second"
+    DISPUTED = "disputed"
+    SETTLED = "settled"
+    NO_CONSENSUS = "no_consensus"
+
+
+items = Table(
+    "review_items",
+    metadata,
+    # Made from the words, so that a request which many callers make is labelled once.
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("hypotheses", JSON, nullable=False),
+    Column("language", Text),
+    # What a reviewer is told: see `Details`.
+    Column("details", JSON, nullable=False),
+    # A settled label outlives its call, and goes only when the call or its caller is erased.
+    Column("call", Text, index=True),
+    Column("turn", Integer),
+    Column("caller", Text, index=True),
+    Column("sample", Text, ForeignKey("samples.id", ondelete="CASCADE"), index=True),
+    Column("usefulness", Double, nullable=False),
+    Column("repeats", Integer, nullable=False),
+    # Whether it goes to two reviewers. Null until the first has answered.
+    Column("is_double", Boolean),
+    Column("label", Text),
+    Column("settled_at", Double),
+    # So that two reviewers are not shown the same item at once.
+    Column("held_by", Text),
+    Column("held_until", Double),
+    Index("ix_review_items_queue", "state", "usefulness", "kind", "language"),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("item", Text, ForeignKey("review_items.id", ondelete="CASCADE"), primary_key=True),
+    Column("reviewer", Text, primary_key=True),
+    # Null if they skipped it.
+    Column("label", Text),
+    # They could see nobody else's verdict.
+    Column("blind", Boolean, nullable=False),
+    Column("at", Double, nullable=False),
+    Index(None, "reviewer", "at"),
+)

@@ -1,0 +1,119 @@
+"""People's names: after a cue such as "my name is" or "Mrs", or from Faker's lists of common names."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib import import_module
+
+from collection.curation.redaction.spans import Span, any_of, compiled, cues, matches, patterns
+
+_LOCALES = (
+    *("ar_AA", "cs_CZ", "de_DE", "en_GB", "en_IE", "en_IN", "en_NZ", "en_US", "es_ES", "es_MX", "fr_FR", "id_ID"),
+    *("it_IT", "nl_BE", "nl_NL", "pl_PL", "pt_BR", "pt_PT", "ru_RU", "tr_TR"),
+)
+_WITH_WORD_LISTS = ("ar_AA", "cs_CZ", "en_US", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "ru_RU")
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_PARTICLES = {"van", "von", "der", "den", "de", "del", "la", "da", "dos", "di", "bin", "al", "بن", "عبد", "أبو"}
+_MOST_WORDS = 4
+_SHORTEST_LISTED = 3
+
+
+def find_names(text: str) -> Iterator[Span]:
+    if not text.isascii():
+        yield from matches([*patterns("names"), _chinese()], text, "name")
+    # Capitals say nothing in a text that is all capitals, or in which every word has one.
+    has_case = not text.isupper() and not (text.istitle() and text.count(" ") > _MOST_WORDS)
+
+    def is_capital(word: str) -> bool:
+        return has_case and word[0].isupper() and not word.isupper() and _may_be_name(word)
+
+    def goes_on(word: str) -> bool:
+        return is_capital(word) or _is_listed(word, _last_names()) or _is_listed(word, _first_names())
+
+    def is_rare(word: str) -> bool:
+        return goes_on(word) or (_may_be_name(word) and (word.lower() in _first_names() or not _is_common(word)))
+
+    def is_first_name(word: str) -> bool:
+        return _is_listed(word, _first_names()) or (is_capital(word) and word.lower() in _first_names())
+
+    for key, opens in (("introductions", is_rare), ("titles", goes_on), ("greetings", is_first_name)):
+        for cue in _cue(key).finditer(text):
+            # Someone who gives their name in small letters is taken to give a surname too.
+            is_small = key == "introductions" and not (has_case and text[cue.end() : cue.end() + 1].isupper())
+            if end := _end_of_name(text, cue.end(), opens, is_rare if is_small else goes_on):
+                yield Span(cue.end(), end, "name")
+    for word in _WORD.finditer(text):
+        if _is_listed(word[0], _first_names()):
+            end = _end_of_name(text, word.start(), is_first_name, goes_on)
+            in_a_sentence = text[: word.start()].rstrip()[-1:] not in ".!?"
+            if end > word.end() or (in_a_sentence and is_capital(word[0])):
+                yield Span(word.start(), end, "name")
+
+
+def _end_of_name(text: str, start: int, opens: Callable[[str], bool], goes_on: Callable[[str], bool]) -> int:
+    """0 if none starts there."""
+    at, end, words = start, 0, 0
+    while words < _MOST_WORDS and (word := _WORD.match(text, at)):
+        if word[0].lower() not in _PARTICLES:
+            if not (goes_on if end else opens)(word[0]):
+                break
+            end = word.end()
+        if text[word.end() : word.end() + 1] != " ":
+            break
+        at, words = word.end() + 1, words + 1
+    return end
+
+
+def _is_listed(word: str, names: frozenset[str]) -> bool:
+    first = re.split("-|['’]s$", word.lower())[0]
+    return first in names and len(first) >= _SHORTEST_LISTED and not _is_common(first) and _may_be_name(first)
+
+
+def _is_common(word: str) -> bool:
+    return word.lower() in _common_words()
+
+
+def _may_be_name(word: str) -> bool:
+    return word.lower().replace("’", "'") not in _never_names()
+
+
+@cache
+def _cue(key: str) -> re.Pattern[str]:
+    return compiled(rf"\b{any_of(cues(key))}[.:,]? +")
+
+
+@cache
+def _chinese() -> re.Pattern[str]:
+    surname, given = any_of(_listed("person", "zh_CN", "last_names")), "(?: ?(?![的我请想要电手是在])[\u4e00-\u9fff])"
+    cue = rf"(?:{'|'.join(' ?'.join(cue) for cue in cues('chinese_introductions'))})[:： ]?"
+    return re.compile(rf"(?:({cue}))?(?P<it>{surname}(?(1){given}{{0,2}}|{given}{{0,2}}?(?= ?(?:先生|女士|小姐))))")
+
+
+@cache
+def _first_names() -> frozenset[str]:
+    return frozenset(name.lower() for locale in _LOCALES for name in _listed("person", locale, "first_names"))
+
+
+@cache
+def _last_names() -> frozenset[str]:
+    lists = ("last_names", "unisex_last_names", "male_last_names")
+    return frozenset(name.lower() for locale in _LOCALES for name in _listed("person", locale, *lists))
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    listed = (word for locale in _WITH_WORD_LISTS for word in _listed("lorem", locale, "word_list"))
+    return frozenset(word for word in listed if word == word.lower()) | frozenset(" ".join(cues("common")).split())
+
+
+@cache
+def _never_names() -> frozenset[str]:
+    countries = (
+        name.lower() for locale in ("en_US", "es_ES", "fr_FR") for name in _listed("address", locale, "countries")
+    )
+    return frozenset([*countries, *" ".join(cues("not_names")).split()])
+
+
+def _listed(kind: str, locale: str, *lists: str) -> list[str]:
+    provider = import_module(f"faker.providers.{kind}.{locale}").Provider
+    return [name for attribute in lists for name in getattr(provider, attribute, ())]

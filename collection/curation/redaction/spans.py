@@ -1,0 +1,57 @@
+"""Stretches of a text that hold personal data, and the cues by which they are found."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ruamel.yaml import YAML
+
+# A capital letter of the Latin or Cyrillic script, even in a pattern that ignores case.
+_CAPITAL = "(?-i:[A-ZÀ-ÖØ-ÞĄĆČĎĘĚŁŃŇŘŚŠŤŮŹŻŽА-ЯЁ])"
+_SHORTHANDS = {
+    "<Word>": rf"{_CAPITAL}[\w'’-]{{1,30}}",
+    "<word>": r"[^\W\d_][\w'’.-]{0,30}",
+    "<house>": r"\d{1,5}(?:[a-zа-я]\b)?(?:[/-]\d{1,4}[a-z]?)?(?!\d)",
+}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+@cache
+def cues(key: str) -> list[str]:
+    """One key of cues.yaml, from every language."""
+    return [cue for language in _document().values() for cue in language.get(key, ())]
+
+
+@cache
+def patterns(key: str) -> list[re.Pattern[str]]:
+    return [compiled(cue) for cue in cues(key)]
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    for shorthand, meaning in _SHORTHANDS.items():
+        pattern = pattern.replace(shorthand, meaning)
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A pattern for any of them, the longest first."""
+    ordered = sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase))
+    return "(?:" + ("|".join(re.escape(phrase).replace("'", "['’]") for phrase in ordered) or "(?!)") + ")"
+
+
+def matches(searches: Iterable[re.Pattern[str]], text: str, kind: str) -> Iterator[Span]:
+    """A pattern's group named `it`, or else all of its match."""
+    for pattern in searches:
+        yield from (Span(*m.span("it" if "it" in pattern.groupindex else 0), kind) for m in pattern.finditer(text))
+
+
+@cache
+def _document() -> dict[str, dict[str, list[str]]]:
+    return dict(YAML(typ="safe").load(Path(__file__).with_name("cues.yaml")))

@@ -1,0 +1,75 @@
+"""The rows that curation works on. They keep all their columns, and need no label."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from nlu.data import Example, example_of
+from nlu.errors import DataError
+from nlu.formats import data_files, read_rows
+from nlu.formats.columns import Required, Row
+from nlu.labels import language_tag, primary
+
+UNLABELLED: Required = (("text", "path"),)
+LABELLED: Required = (*UNLABELLED, ("intent",))
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    source: Path
+    place: str
+    cells: dict[str, str]
+    embedded_audio: int | None = None
+    problem: str | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.cells.get("text", "").split())
+
+    @property
+    def has_recording(self) -> bool:
+        return bool(self.cells.get("path")) or self.embedded_audio is not None
+
+    @property
+    def language(self) -> str:
+        """Without its region. Empty if the row gives none that is valid."""
+        try:
+            return primary(language_tag(self.cells.get("language", "")))
+        except ValueError:
+            return ""
+
+    def having(self, **cells: str) -> Self:
+        return replace(self, cells=self.cells | cells)
+
+    def example(self, **cells: str) -> Example:
+        return example_of(self.source, Row(self.place, self.cells | cells, self.embedded_audio))
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One line of the account that a step gives."""
+
+    place: str
+    # "dropped" or "changed".
+    action: str
+    reason: str
+    detail: str = ""
+    text: str = ""
+
+
+def read_table(paths: Sequence[Path], required: Required = UNLABELLED, with_problems: bool = False) -> list[TableRow]:
+    """Files, or folders of them."""
+    rows = list(_rows(paths, required, with_problems))
+    if not rows:
+        raise DataError(f"There are no rows in {', '.join(map(str, paths))}.")
+    if all(row.problem for row in rows):
+        raise DataError(f"{rows[0].place} {rows[0].problem}")
+    return rows
+
+
+def _rows(paths: Sequence[Path], required: Required, with_problems: bool) -> Iterator[TableRow]:
+    files = {file.resolve(): file for path in paths for file in (data_files(path) if path.is_dir() else [path])}
+    for file in files.values():
+        for row in read_rows(file, required, with_problems):
+            yield TableRow(file, row.place, row.cells, row.embedded_audio, row.problem)
