@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 
 from collection.campaign import Campaign
 from collection.errors import CollectionError
@@ -44,6 +44,14 @@ def items(store: Store, campaign: str, statuses: Collection[Status] = AWAITING) 
             )
             for row in db.execute(query.order_by(samples.c.recorded_at))
         ]
+
+
+def reopen(store: Store, campaign: str, sample: str) -> None:
+    """Take a verdict back."""
+    was = case((samples.c.flags == "", Status.CLEAN), else_=Status.FLAGGED)
+    judged = samples.c.status.in_((Status.ACCEPTED, Status.REJECTED))
+    with store.changing(campaign) as db:
+        db.execute(update(samples).where(samples.c.id == sample, judged).values(status=was))
 
 
 def decide(store: Store, campaign: Campaign, accept: Collection[str] = (), reject: Collection[str] = ()) -> None:

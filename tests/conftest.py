@@ -28,6 +28,7 @@ settings.load_profile("seeded")
 # `make test` runs these in one process, where they mostly wait, and all the rest in another.
 IN_REAL_TIME = (
     "test_campaign.py",
+    "test_console.py",
     "test_faults.py",
     "test_pages.py",
     "test_phone_call.py",

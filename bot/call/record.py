@@ -32,6 +32,8 @@ class CallRecord:
     # Of the caller's first whole request.
     intent: str | None = None
     outcome: Outcome | None = None
+    # As it is stored.
+    last_turn: Mapping[str, object] | None = None
     _requests: int = 0
     _turns: int = 0
     _prompts: list[str] = field(default_factory=list)
@@ -75,6 +77,7 @@ class CallRecord:
             **decision,
         }
         audio = mulaw.encode(answer.audio) if answer.audio and self.notes.told_of_recording else None
+        self.last_turn = turn
         self._save(turn=turn, audio=audio)
         for stage, ms in timings.items():
             metrics.STAGE_SECONDS.labels(stage.removesuffix("_ms")).observe(ms / 1000)

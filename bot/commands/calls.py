@@ -80,17 +80,23 @@ def _time(text: str | None) -> float | None:
 
 
 def _erase(store: "Store", wanted: "Filter", yes: bool) -> int:
-    from bot.records.reading import find_calls
+    from bot.records.reading import call_ids
     from bot.records.writing import delete_calls
+    from bot.review.erasing import erase_labels, labelled_calls
 
-    if not (count := len(list(find_calls(store, wanted)))):
+    # Labels outlive their calls, so some may be left of calls that have expired.
+    count = len(stored := set(call_ids(store, wanted))) + len(expired := labelled_calls(store, wanted) - stored)
+    if not count and wanted.id:
+        raise BotError(f"There is no stored call {wanted.id}. `bot calls` lists them.")
+    if not count:
         raise BotError(
             "No stored call is from that number, so nothing was erased. A hashed number is found only with the "
             "server's own INTENTLINE_CALLER_KEY, or else its TWILIO_AUTH_TOKEN, in the environment."
         )
     if sys.stdin.isatty() and not yes:
         typer.confirm(f"Erase {count:,} call(s) for good?", abort=True, err=True)
-    count = delete_calls(store, wanted.condition())
+    count = delete_calls(store, wanted.condition()) + len(expired)
+    erase_labels(store, expired)
     store.scrub()
     return count
 

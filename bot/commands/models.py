@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.commands.cards import model_fields, rate
-from bot.commands.options import AsJson, BotFolder, PreferAudio
+from bot.commands.cards import model_fields
+from bot.commands.facts import facts_of
+from bot.commands.options import AsJson, Background, BotFolder, PreferAudio
 from bot.commands.output import print_json, stdout
 from bot.commands.tables import percent, print_table
 from bot.errors import EXPLAINED
@@ -51,7 +52,7 @@ def list_models(folder: BotFolder = None, as_json: AsJson = False) -> None:
     else:
         columns = ["Trained (UTC)", "Examples", "Data", "Accuracy", "Acted on"]
         names = (model.version + " current" * (model.version == current) for model in models)
-        rows = ([name, *map(_facts(model).__getitem__, columns)] for name, model in zip(names, models, strict=True))
+        rows = ([name, *map(facts_of(model).__getitem__, columns)] for name, model in zip(names, models, strict=True))
         print_table(["Model", *columns], rows)
 
 
@@ -60,7 +61,11 @@ def compare(
     first: Version,
     second: Version,
     on: Annotated[Path | None, typer.Option(metavar="FILE", help="Also test both on this labelled data.")] = None,
+    on_calls: Annotated[
+        bool, typer.Option("--on-calls", help="Also try both on the latest stored requests, and on reviewed labels.")
+    ] = False,
     audio: PreferAudio = False,
+    background: Background = False,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -68,6 +73,7 @@ def compare(
     from dataclasses import asdict
 
     from bot.commands.evaluate import describe_gap
+    from bot.comparison import compare_on_calls
     from bot.config.folder import open_bot
     from bot.evaluation import evaluate_on
     from bot.models import saved_model
@@ -77,24 +83,29 @@ def compare(
     models = [saved_model(bot, first), saved_model(bot, second)]
     tests = [evaluate_on(bot, model, on, audio) for model in models] if on else []
     gap = paired_gap(tests[1].outcomes, tests[0].outcomes) if tests else None
+    tried = compare_on_calls(bot, models) if on_calls else None
     if as_json:
         tested = {"tests": [asdict(test.overall) for test in tests], "gap": asdict(gap)} if gap else {}
-        print_json({"models": list(map(model_fields, models)), **tested})
+        print_json({"models": list(map(model_fields, models)), **tested, **({"calls": asdict(tried)} if tried else {})})
         return
-    facts = list(map(_facts, models))
+    facts = list(map(facts_of, models))
     for column, test in zip(facts, tests, strict=False):
         column |= {"Test accuracy": percent(test.overall.accuracy), "Test rows acted on": percent(test.overall.acted)}
+    for column, trial in zip(facts, tried.trials if tried else (), strict=False):
+        column |= trial.facts()
     print_table(["Model", *(model.version for model in models)], ([k, facts[0][k], facts[1][k]] for k in facts[0]))
     for model, other in (models, models[::-1]):
         if only := sorted(set(model.card.intents) - set(other.card.intents)):
             stdout.print(f"Only {model.version} knows {', '.join(only)}.")
+    if tried:
+        stdout.print(f"They differ on {len(tried.differences):,} of {tried.requests:,} stored requests.")
     if gap:
         stdout.print(describe_gap(gap, models[1].version, models[0].version))
 
 
 @app.command(epilog="Example: bot models use 3")
 def use(version: Version, folder: BotFolder = None, as_json: AsJson = False) -> None:
-    """Make a model current. A running server takes it when it restarts."""
+    """Make a model current. A running server takes it up for its next calls."""
     from bot.config.folder import open_bot
     from bot.models import use_model
 
@@ -119,24 +130,4 @@ def _show_switch(bot: "Bot", model: "SavedModel", as_json: bool) -> None:
     if as_json:
         print_json(model_fields(model) | {"current": True})
     else:
-        stdout.print(f"Model {model.version} is now current. Restart any server to use it on calls.")
-
-
-def _facts(model: "SavedModel") -> dict[str, str]:
-    card = model.card
-    score = card.held_out.overall if card.held_out else None
-    return {
-        "Trained (UTC)": f"{card.created:%Y-%m-%d %H:%M}",
-        "Examples": f"{card.examples:,}",
-        "Data": card.fingerprint[:8],
-        "Intents": str(len(card.intents)),
-        "Encoder": card.settings.encoder,
-        "Predicts": card.settings.predict,
-        "Seed": str(card.settings.seed),
-        "Misroute rate": rate(card.settings.misroute_rate) + ("" if card.promises[0].kept else ", not promised"),
-        "Acts from": percent(model.thresholds.act),
-        "Held-out rows": f"{score.rows if score else 0:,}",
-        "Accuracy": percent(score.accuracy if score else None),
-        "Acted on": percent(score.acted if score else None),
-        "Wrong of those": percent(score.misrouted if score else None),
-    }
+        stdout.print(f"Model {model.version} is now current. A running server takes it up for its next calls.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from bot.config.fields import Wording
 from bot.config.folder import Bot
 from bot.config.languages import PHRASEBOOKS, for_language, translation_in
-from bot.config.schema import Config, Destination, IntentTexts, Prompts
+from bot.config.schema import Config, Destination, IntentTexts, Prompts, Translation
 from bot.dialogue.destinations import Destinations, destinations_of
 from bot.dialogue.digits import DigitReader
 from bot.dialogue.directory import Directory
@@ -91,6 +91,15 @@ def write_script(bot: Bot, card: ModelCard | None = None) -> Script:
     return script
 
 
+def words_of(bot: Bot, language: str, fallbacks: Sequence[Translation] = ()) -> Words:
+    own = for_language(bot.config.words, language)
+    return Words([*(source.words for source in fallbacks or _fallbacks(bot, language)), *([own] if own else [])])
+
+
+def _fallbacks(bot: Bot, language: str) -> list[Translation]:
+    return [translation_in(folder, language) for folder in (bot.folder / "translations", PHRASEBOOKS)]
+
+
 def _task_problems(config: Config) -> list[str]:
     problems = []
     for section in ("intents", "parents"):
@@ -128,7 +137,7 @@ class _Writer:
 
     def __init__(self, bot: Bot, script: Script, destinations: Destinations, language: str) -> None:
         self._bot, self._script, self._destinations, self._language = bot, script, destinations, language
-        self._fallbacks = [translation_in(folder, language) for folder in (bot.folder / "translations", PHRASEBOOKS)]
+        self._fallbacks = _fallbacks(bot, language)
         self._prompts = script.prompts.setdefault(language, {})
         self._problems: list[str] = []
 
@@ -204,8 +213,7 @@ class _Writer:
         return ", ".join(names) or name.replace("_", " ")
 
     def _write_words(self) -> None:
-        own = for_language(self._bot.config.words, self._language)
-        words = Words([*(source.words for source in self._fallbacks), *([own] if own else [])])
+        words = words_of(self._bot, self._language, self._fallbacks)
         self._script.words[self._language] = words
         for kind in (Kind.AGREE, Kind.DISAGREE, Kind.AGENT):
             if not words.knows(kind):

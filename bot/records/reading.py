@@ -1,6 +1,6 @@
 """Stored calls, as the commands show them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.config.folder import Bot
 from bot.errors import BotError
 from bot.records.callers import stored_forms
+from bot.records.entries import Outcome
 from bot.records.spool import Spool
 from bot.records.tables import calls, turns
 from bot.records.writing import searchable, tidy
@@ -22,6 +23,7 @@ from collection.store import Store
 Fields = dict[str, Any]
 
 IN_PROGRESS = "in_progress"
+OUTCOMES = (*map(str, Outcome), IN_PROGRESS)
 _CALLS_A_READ = 500
 _LOCK_WAIT_S = 5
 
@@ -74,13 +76,21 @@ def open_records(bot: Bot, must_be_current: bool = False) -> Iterator[Store]:
         yield store
 
 
-def find_calls(store: Store, wanted: Filter, limit: int | None = None, with_turns: bool = False) -> Iterator[Fields]:
-    """Newest first, in short reads."""
+def call_ids(store: Store, wanted: Filter, limit: int | None = None) -> Sequence[str]:
     query = select(calls.c.id).where(wanted.condition()).order_by(calls.c.started_at.desc()).limit(limit)
     with store.engine.connect() as db:
-        names = db.scalars(query).all()
+        return db.scalars(query).all()
+
+
+def find_calls(store: Store, wanted: Filter, limit: int | None = None, with_turns: bool = False) -> Iterator[Fields]:
+    """Newest first, in short reads."""
+    names = call_ids(store, wanted, limit)
     if wanted.id is not None and not names:
         raise BotError(f"There is no stored call {wanted.id}. `bot calls` lists them.")
+    yield from calls_named(store, names, with_turns)
+
+
+def calls_named(store: Store, names: Sequence[str], with_turns: bool) -> Iterator[Fields]:
     for start in range(0, len(names), _CALLS_A_READ):
         batch = names[start : start + _CALLS_A_READ]
         with store.engine.connect() as db:

@@ -59,8 +59,8 @@ verdicts = Table(
     Column("reviewer", Text, primary_key=True),
     # Null if they skipped it.
     Column("label", Text),
-    # They could see nobody else's verdict.
-    Column("blind", Boolean, nullable=False),
+    # What they said while they could see nobody else's verdict. Agreement is measured on this.
+    Column("blind_label", Text),
     Column("at", Double, nullable=False),
     Index(None, "reviewer", "at"),
 )

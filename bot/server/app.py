@@ -61,7 +61,7 @@ async def listening(
     twilio = TwilioRoutes(switchboard, public_url, auth_token)
     twilio.add_to(app)
     ParticipantRoutes(lambda: switchboard.desk, switchboard.state).add_to(app)
-    async with _site(app, listener):
+    async with site(app, listener):
         try:
             yield
         finally:
@@ -78,7 +78,7 @@ async def serving_metrics(listener: socket.socket) -> AsyncIterator[None]:
 
     app = web.Application()
     app.router.add_get("/metrics", metrics)
-    async with _site(app, listener):
+    async with site(app, listener):
         yield
 
 
@@ -92,7 +92,7 @@ async def drain(admission: Admission, longest_s: float, give_up: asyncio.Event) 
 
 
 @asynccontextmanager
-async def _site(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+async def site(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=_IDLE_CONNECTION_S)
     await runner.setup()
     try:

@@ -6,15 +6,17 @@ from urllib.parse import urlsplit
 
 from bot.errors import BotError
 
+_NO_AUTH_TOKEN = (
+    "Without TWILIO_AUTH_TOKEN anyone could pose as Twilio, so the bot will not listen on {host}. "
+    "Set that variable to your account's auth token, or use --host 127.0.0.1."
+)
 
-def open_socket(host: str, port: int, loopback_only: bool) -> socket.socket:
+
+def open_socket(host: str, port: int, loopback_only: bool, refusal: str = _NO_AUTH_TOKEN) -> socket.socket:
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         if loopback_only and not ipaddress.ip_address(address[0]).is_loopback:
-            raise BotError(
-                f"Without TWILIO_AUTH_TOKEN anyone could pose as Twilio, so the bot will not listen on {host}. "
-                "Set that variable to your account's auth token, or use --host 127.0.0.1."
-            )
+            raise BotError(refusal.format(host=host))
         listener = socket.socket(family, socket.SOCK_STREAM)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:

@@ -30,12 +30,13 @@ class Prepared:
     campaigns: Mapping[str, Campaign]
 
 
-def prepare(bot: Bot) -> Prepared:
+def prepare(bot: Bot, with_campaigns: bool = True) -> Prepared:
     campaigns = load_campaigns(bot)
     # A missing text is better found before training than after.
     if bot.config.intents and not current_model(bot):
         write_script(bot)
     model = trained_model(bot, shown_examples(campaigns.values()))
+    campaigns = campaigns if with_campaigns else {}
     script = write_script(bot, model.card)
     if unknown := sorted(set(map(model.card.hierarchy.target, model.card.intents)) - set(script.intents)):
         raise ConfigError(

@@ -1,14 +1,14 @@
 """Taking up changes to a bot's files while it serves. What does not work is refused, and the old goes on."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import structlog
 
 from bot import metrics
-from bot.config.folder import open_bot
+from bot.config.folder import Bot, open_bot
 from bot.dialogue.loading import dialogue_names
 from bot.errors import EXPLAINED
 from bot.server.preparation import Prepared, prepare
@@ -62,15 +62,15 @@ class Reloader:
             self._tell(prepared.model.version, None)
 
     def _stamps(self) -> Stamps:
-        bot = self._prepared.bot
-        dialogues = (bot.folder / name.rpartition(":")[0] for name in dialogue_names(bot.config))
-        stamps = {}
-        for path in (
-            *(p for pattern in _WATCHED for p in bot.folder.glob(pattern)),
-            *dialogues,
-            *self._prepared.script.files.values(),
-        ):
-            with suppress(OSError):
-                status = path.stat()
-                stamps[path] = (status.st_mtime_ns, status.st_size)
-        return stamps
+        return stamps_of(self._prepared.bot, self._prepared.script.files.values())
+
+
+def stamps_of(bot: Bot, prompt_files: Iterable[Path] = ()) -> Stamps:
+    """They change whenever any of the files that make the bot what it is does."""
+    dialogues = (bot.folder / name.rpartition(":")[0] for name in dialogue_names(bot.config))
+    stamps = {}
+    for path in (*(p for pattern in _WATCHED for p in bot.folder.glob(pattern)), *dialogues, *prompt_files):
+        with suppress(OSError):
+            status = path.stat()
+            stamps[path] = (status.st_mtime_ns, status.st_size)
+    return stamps

@@ -67,14 +67,16 @@ class Switchboard:
         spoken = sorted(editions, key=lambda edition: primary(edition.language) != primary(language or ""))
         return spoken[0].texts["trouble"] if spoken else None
 
-    async def take_call(self, token: StreamToken, events: AsyncIterator[Event], send: Send) -> None:
+    async def take_call(self, token: StreamToken, events: AsyncIterator[Event], send: Send) -> NextStep:
         """Returns with the caller's next step on record, so the stream may then be closed."""
         shift = self.shift
         self.calls_by_shift[shift] += 1
         try:
             with self.admission.in_progress(token.carrier_call_id), metrics.CALLS_IN_PROGRESS.track_inprogress():
                 converse = self._interview if token.campaign_number else self._route
-                await self.state.set_next_step(token.carrier_call_id, await converse(shift, token, events, send))
+                step = await converse(shift, token, events, send)
+                await self.state.set_next_step(token.carrier_call_id, step)
+                return step
         finally:
             self.calls_by_shift -= Counter([shift])
 

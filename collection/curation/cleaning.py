@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from collection.curation.junk import Templates, flaw
-from collection.curation.likeness import Likeness, spelling
+from collection.curation.likeness import Likeness
+from collection.curation.spelling import spelling
 from collection.curation.table import Change, TableRow
 from nlu.identity import text_key
 from nlu.labels import label_key

@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from collection.curation.clustering import Clustering, cluster
-from collection.curation.likeness import spelling
 from collection.curation.phrases import key_phrases
+from collection.curation.spelling import spelling
 from nlu.encoder import Encode, Matrix
 from nlu.errors import DataError
 from nlu.labels import OUT_OF_SCOPE, label_key

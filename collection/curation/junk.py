@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
-from collection.curation.likeness import spelling
+from collection.curation.spelling import spelling
 from collection.curation.table import TableRow
 from nlu.limits import LONGEST_TEXT
 

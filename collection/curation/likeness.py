@@ -4,7 +4,6 @@ The limits were chosen on the training parts of MInDS-14, Banking77 and MASSIVE,
 their label.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +12,8 @@ from rapidfuzz import fuzz
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from collection.curation.neighbours import Numbers, close_pairs
+from collection.curation.spelling import spelling
 from nlu.encoder import Encode, Matrix
-from nlu.identity import text_key
 from nlu.refusals import refuses
 
 USUAL_SIMILARITY = 0.97
@@ -69,11 +68,6 @@ class Likeness:
         parts = np.array_split(pairs, len(pairs) // _AT_ONCE + 1)
         cosines = np.concatenate([(vectors[part[:, 0]] * vectors[part[:, 1]]).sum(axis=1) for part in parts])
         return np.column_stack([pairs, 1 + (cosines >= self.similarity - 1e-5)]).astype(np.int32)
-
-
-def spelling(text: str) -> str:
-    """Requests that differ only in a number, as about two parcels, are spelt the same."""
-    return re.sub(r"\d+", "0", text_key(text))
 
 
 def _trigrams(keys: Sequence[str]) -> Matrix:

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from collection.curation.likeness import Likeness, spelling
+from collection.curation.likeness import Likeness
+from collection.curation.spelling import spelling
 from collection.curation.table import TableRow
 from nlu.labels import label_key
 

@@ -42,7 +42,7 @@ def upgrade() -> None:
         Column("item", Text, ForeignKey("review_items.id", ondelete="CASCADE"), primary_key=True),
         Column("reviewer", Text, primary_key=True),
         Column("label", Text),
-        Column("blind", Boolean, nullable=False),
+        Column("blind_label", Text),
         Column("at", Double, nullable=False),
     )
     op.create_index("ix_verdicts_reviewer_at", "verdicts", ["reviewer", "at"])

@@ -1,0 +1,93 @@
+"""Trying two models on what a bot's own callers have said."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from bot.config.folder import Bot
+from bot.inference.text import text_classifier
+from bot.models import SavedModel
+from bot.records.reading import open_records
+from bot.records.requests import whole_requests
+from bot.records.tables import turns
+from bot.review.labels import Label, settled_labels
+from bot.review.tables import UNUSABLE
+from bot.terminal import steps
+from nlu.data import Request
+from nlu.decision import Decision, Prediction
+from nlu.identity import digests
+from nlu.model import IntentModel
+from nlu.scores import Outcome
+
+_MOST_REQUESTS = 500
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Of one model."""
+
+    decisions: dict[str, int]
+    labels: int
+    labels_right: int
+    # It was trained on these, so getting them right shows only that it has learnt them.
+    labels_seen: int
+
+    def facts(self) -> dict[str, str]:
+        words = {Decision.ACT: "acted on", Decision.CONFIRM: "asked about", Decision.REJECT: "rejected"}
+        return {f"Stored requests {word}": f"{self.decisions.get(key, 0):,}" for key, word in words.items()} | {
+            "Reviewed labels right": f"{self.labels_right:,} of {self.labels:,}",
+            "Of those labels, trained on": f"{self.labels_seen:,}",
+        }
+
+
+@dataclass(frozen=True)
+class Difference:
+    call: str
+    turn: int
+    # Each model's intent, confidence and decision.
+    answers: list[tuple[str, float, str]]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    requests: int
+    trials: list[Trial]
+    differences: list[Difference]
+
+
+def compare_on_calls(bot: Bot, models: Sequence[SavedModel]) -> Comparison:
+    """From the stored hypotheses, so nothing is recognised again."""
+    with open_records(bot) as store, store.engine.connect() as db:
+        latest = db.execute(whole_requests().order_by(turns.c.at.desc()).limit(_MOST_REQUESTS)).all()
+        labels = list(islice((label for label in settled_labels(db) if label.intent != UNUSABLE), _MOST_REQUESTS))
+    requests: list[Request] = [[(h["text"], h["weight"]) for h in turn.hypotheses] for turn in latest]
+    requests += [label.hypotheses for label in labels]
+    answers = []
+    with steps("Comparing") as report:
+        for number, model in enumerate(models):
+            report(number, len(models))
+            answers.append(list(map(text_classifier(bot, model), requests)))
+    differences = [
+        Difference(turn.call, turn.turn, [(p.intent, round(p.confidence, 4), p.decision) for p in pair])
+        for turn, *pair in zip(latest, *answers, strict=False)
+        if len({(p.decision, p.decision is Decision.REJECT or p.intent) for p in pair}) > 1
+    ]
+    trials = [
+        _trial(model, own[: len(latest)], labels, own[len(latest) :])
+        for model, own in zip(models, answers, strict=True)
+    ]
+    return Comparison(len(latest), trials, differences)
+
+
+def _trial(
+    model: SavedModel, of_turns: Sequence[Prediction], labels: Sequence[Label], of_labels: Sequence[Prediction]
+) -> Trial:
+    examples, seen = [label.example() for label in labels], set(IntentModel.load(model.folder).trained_on.tolist())
+    target = model.card.hierarchy.target
+    return Trial(
+        dict(Counter(prediction.decision.value for prediction in of_turns).items()),
+        len(examples),
+        sum(Outcome(e, target(e.intent), p).right for e, p in zip(examples, of_labels, strict=True)),
+        sum(not seen.isdisjoint(digests(example)) for example in examples),
+    )

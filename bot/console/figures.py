@@ -1,0 +1,51 @@
+"""The counts behind the overview. Each is read from an index alone."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, Connection, bindparam, func, select
+
+from bot.records.reading import IN_PROGRESS
+from bot.records.tables import REPLY_STEP_MS, calls, turns
+from collection.store import Store
+
+
+@dataclass(frozen=True)
+class Figures:
+    # When each hour or day began, and its calls by outcome.
+    periods: list[tuple[float, Counter[str]]]
+    outcomes: Counter[str]
+    intents: Counter[str]
+    languages: Counter[str]
+    decisions: Counter[str]
+    # By the middle of each step of reply time, in ms.
+    replies: Counter[int]
+
+    def reply_ms(self, quantile: float) -> int | None:
+        left = quantile * self.replies.total()
+        for ms in sorted(self.replies):
+            if (left := left - self.replies[ms]) <= 0:
+                return ms
+        return None
+
+
+def figures(store: Store, period_s: int, count: int) -> Figures:
+    """For the last `count` hours or days, of which the present is one."""
+    since = (store.clock() // period_s - count + 1) * period_s
+    in_period = (calls.c.started_at >= bindparam("start")) & (calls.c.started_at < bindparam("start") + period_s)
+    by_outcome = select(calls.c.outcome, func.count()).where(in_period).group_by(calls.c.outcome)
+    with store.engine.connect() as db:
+        periods = [
+            (start, Counter({outcome or IN_PROGRESS: n for outcome, n in db.execute(by_outcome, {"start": start})}))
+            for start in (since + number * period_s for number in range(count))
+        ]
+        intents, languages = (_tally(db, c, calls.c.started_at >= since) for c in (calls.c.intent, calls.c.language))
+        decisions, steps = (_tally(db, c, turns.c.at >= since) for c in (turns.c.decision, turns.c.reply_step))
+    replies = Counter({step * REPLY_STEP_MS + REPLY_STEP_MS // 2: n for step, n in steps.items()})
+    return Figures(periods, sum((own for _, own in periods), Counter()), intents, languages, decisions, replies)
+
+
+def _tally(db: Connection, column: Column[Any], condition: ColumnElement[bool]) -> Counter[Any]:
+    query = select(column, func.count()).where(condition, column.is_not(None)).group_by(column)
+    return Counter(dict(db.execute(query).all()))

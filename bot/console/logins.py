@@ -1,0 +1,80 @@
+"""Who may log in, and who has."""
+
+import hmac
+import re
+import secrets
+from collections.abc import Mapping
+
+from cachetools import TTLCache
+from sqlalchemy import delete, insert, select
+
+from bot.console.tables import logins
+from bot.errors import BotError, ConfigError
+from collection.store import Store
+
+LOGIN_LASTS_S = 12 * 3600
+NAME = re.compile(r"\w[\w.@ -]{0,39}")
+
+_SHORTEST_PASSWORD = 12
+_MOST_FAILURES, _FAILURES_KEPT_S = 10, 300
+
+
+class TooManyTries(BotError):
+    """Logging in has failed too often."""
+
+
+def users_from(setting: str) -> dict[str, str]:
+    """Passwords by name. No message quotes the setting, since any part of it may be a password."""
+    users: dict[str, str] = {}
+    for number, entry in enumerate(filter(None, map(str.strip, re.split("[,\n]", setting))), 1):
+        name, _, password = map(str.strip, entry.partition(":"))
+        if not NAME.fullmatch(name) or len(password) < _SHORTEST_PASSWORD or name.casefold() in users:
+            raise ConfigError(
+                f"Entry {number} of INTENTLINE_CONSOLE_USERS is wrong. Write name:password, with a name of its own, "
+                f"and a password of at least {_SHORTEST_PASSWORD} characters and no comma."
+            )
+        users[name.casefold()] = password
+    return users
+
+
+class Logins:
+    """They are kept in the store, so they hold across restarts and across consoles that share it."""
+
+    def __init__(self, store: Store, users: Mapping[str, str]) -> None:
+        self.users, self._store = users, store
+        self._failures: TTLCache[tuple[str, str], int] = TTLCache(100_000, _FAILURES_KEPT_S)
+
+    def check(self, name: str, password: str, address: str) -> bool:
+        """Not for several threads at once."""
+        who = (name[:40], address)
+        if self._failures.get(who, 0) >= _MOST_FAILURES:
+            raise TooManyTries("That has failed too often. Try again in five minutes.")
+        expected = self.users.get(name) or secrets.token_hex()
+        if not (is_right := hmac.compare_digest(_bytes(password), _bytes(expected))):
+            self._failures[who] = self._failures.get(who, 0) + 1
+        return is_right
+
+    def begin(self, name: str) -> str:
+        """Returns the cookie."""
+        cookie, now = secrets.token_urlsafe(), self._store.clock()
+        with self._store.engine.begin() as db:
+            db.execute(delete(logins).where(logins.c.until < now))
+            db.execute(insert(logins).values(digest=self._digest(name, cookie), until=now + LOGIN_LASTS_S))
+        return cookie
+
+    def user_of(self, cookie: str) -> str | None:
+        names = {self._digest(name, cookie): name for name in self.users}
+        query = select(logins.c.digest).where(logins.c.digest.in_(names), logins.c.until > self._store.clock())
+        with self._store.engine.connect() as db:
+            return names.get(db.scalar(query) or "")
+
+    def end(self, name: str, cookie: str) -> None:
+        with self._store.engine.begin() as db:
+            db.execute(delete(logins).where(logins.c.digest == self._digest(name, cookie)))
+
+    def _digest(self, name: str, cookie: str) -> str:
+        return hmac.new(_bytes(cookie), _bytes(f"{name}:{self.users[name]}"), "sha256").hexdigest()
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")

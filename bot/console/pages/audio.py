@@ -1,0 +1,39 @@
+"""Stored audio. It is found by its row, so no part of an address is ever a path."""
+
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import hdrs, web
+from sqlalchemy import Select, select
+
+from bot.console.visits import Visit
+from bot.records.tables import turns
+from collection.tables import samples
+
+
+def of_turn(visit: Visit) -> web.Response:
+    this = (turns.c.call == visit.get("call"), turns.c.turn == int(visit.get("turn")))
+    return _wav(visit, select(turns.c.audio_key).where(*this))
+
+
+def of_sample(visit: Visit) -> web.Response:
+    return _wav(visit, select(samples.c.audio_key).where(samples.c.id == visit.get("sample")))
+
+
+def _wav(visit: Visit, find_key: Select[Any]) -> web.Response:
+    """A browser can seek only if it may ask for a part."""
+    with visit.store.engine.connect() as db:
+        key = db.scalar(find_key)
+    try:
+        wav = visit.store.audio.read(key) if key else b""
+    except FileNotFoundError:
+        wav = b""
+    if not wav:
+        raise web.HTTPNotFound(text="There is no such recording.")
+    response = web.Response(body=wav, content_type="audio/wav", headers={hdrs.ACCEPT_RANGES: "bytes"})
+    with suppress(ValueError):
+        if hdrs.RANGE in visit.request.headers and (part := range(len(wav))[visit.request.http_range]):
+            response.set_status(206)
+            response.body = wav[part.start : part.stop]
+            response.headers[hdrs.CONTENT_RANGE] = f"bytes {part.start}-{part.stop - 1}/{len(wav)}"
+    return response

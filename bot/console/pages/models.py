@@ -1,0 +1,123 @@
+"""Models: training, comparing, switching and rolling back."""
+
+from functools import partial
+from pathlib import Path
+
+from aiohttp import web
+from sqlalchemy import func, select
+
+from bot.commands.cards import doubts
+from bot.commands.facts import facts_of
+from bot.comparison import Comparison, Difference, Trial
+from bot.console.jobs import Job
+from bot.console.visits import Console, Visit, address, see
+from bot.errors import EXPLAINED, BotError
+from bot.models import SavedModel, roll_back, saved_model, use_model, versions, way_back
+from bot.records.tables import turns
+from bot.review.tables import State, items
+
+_MOST_LISTED, _MOST_DIFFERENCES = 30, 100
+
+
+def show(visit: Visit) -> web.Response:
+    bot, current, models, damaged = visit.now.bot, visit.now.model, [], []
+    for version in reversed(versions(bot)[-_MOST_LISTED:]):
+        try:
+            models.append(saved_model(bot, version))
+        except EXPLAINED as error:
+            damaged.append(str(error))
+    since = current.card.created.timestamp() if current else 0
+    with visit.store.engine.connect() as db:
+        new_labels = db.scalar(select(func.count()).where(items.c.state == State.SETTLED, items.c.settled_at > since))
+    back = next(reversed(way_back(bot)), None)
+    return visit.page("models", models=models, damaged=damaged, back=back, new_labels=new_labels, facts_of=facts_of)
+
+
+def compare(visit: Visit) -> web.Response:
+    model, current = _named(visit), visit.now.model
+    pair = [current, model] if current and current.version != model.version else [model]
+    facts, tried = list(map(facts_of, pair)), visit.console.comparisons.get((pair[0].version, model.version))
+    differences = tried.differences[:_MOST_DIFFERENCES] if tried else []
+    # The words are read now, so that a call which has been erased since is not shown.
+    wanted = turns.c.call.in_([each.call for each in differences])
+    with visit.store.engine.connect() as db:
+        said = {(row.call, row.turn): row for row in db.execute(select(turns).where(wanted))}
+    return visit.page(
+        "model",
+        model=model,
+        pair=pair,
+        facts=facts,
+        doubts=list(doubts(model)),
+        tried=tried,
+        differences=[(said[each.call, each.turn], each) for each in differences if (each.call, each.turn) in said],
+    )
+
+
+def switch(visit: Visit) -> web.Response:
+    model = (
+        roll_back(visit.now.bot) if visit.get("do") == "rollback" else use_model(visit.now.bot, visit.get("version"))
+    )
+    return see(address("/models", switched=model.version))
+
+
+async def progress(visit: Visit) -> web.Response:
+    job = visit.console.jobs.latest
+    if not job or not job.is_running:
+        return web.json_response({"running": False})
+    return web.json_response({"running": True, "stage": job.stage, "share": job.share, "log": "\n".join(job.lines)})
+
+
+async def control_job(visit: Visit) -> web.Response:
+    console, current = visit.console, visit.now.model
+    match visit.get("do"):
+        case "train":
+            console.jobs.start("Training", partial(_train, console, current))
+        case "compare" if current:
+            console.jobs.start("The comparison", partial(_compare, console, current.version, _named(visit).version))
+        case "audit":
+            console.jobs.start("The audit", partial(_audit, current))
+        case "stop":
+            await console.jobs.stop()
+        case _:
+            raise BotError("There is no such job.")
+    return visit.onward("/models")
+
+
+def _named(visit: Visit) -> SavedModel:
+    if visit.get("version") not in versions(visit.now.bot):
+        raise web.HTTPNotFound(text="The bot has no such model.")
+    return saved_model(visit.now.bot, visit.get("version"))
+
+
+def _files_of(model: SavedModel | None) -> list[str]:
+    """Training warns of any that have gone."""
+    return [file for file in model.card.files if Path(file).exists()] if model else []
+
+
+async def _train(console: Console, current: SavedModel | None, job: Job) -> None:
+    """As the current model was trained, with what has been added since."""
+    alike = ["--audio"] if current and current.card.audio else []
+    trained = await job.bot("train", "--no-switch", *alike, *_files_of(current))
+    version = trained["version"]
+    if current:
+        await _compare(console, current.version, version, job)
+    state = "is ready, and is not in use until you switch to it" if current else "is now current"
+    job.summary = f"Model {version} {state}."
+
+
+async def _compare(console: Console, current: str, other: str, job: Job) -> None:
+    job.stage, job.share = "Comparing", None
+    found = (await job.bot("models", "compare", current, other, "--on-calls"))["calls"]
+    trials, differences = [Trial(**t) for t in found["trials"]], [Difference(**d) for d in found["differences"]]
+    console.comparisons[current, other] = Comparison(found["requests"], trials, differences)
+    job.summary = f"The two differ on {len(differences):,} of the latest {found['requests']:,} requests."
+    job.link = (f"Compare {other} with {current}", f"/models/{other}")
+
+
+async def _audit(current: SavedModel | None, job: Job) -> None:
+    found = await job.bot("data", "audit", "--review", str(job.folder / "data"), *_files_of(current))
+    job.summary = f"{len(found['likely_wrong']):,} of {found['rows']:,} labels may be wrong."
+    job.link = ("Review them", "/review?kind=audit")
+    job.lines.extend(f"Warning: {each['first']} and {each['second']} overlap." for each in found["overlaps"])
+    thin = (*found["thin_intents"], *found["thin_languages"])
+    job.lines.extend(f"Warning: {each['name']} is thin, with {each['rows']:,} rows." for each in thin)

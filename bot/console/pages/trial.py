@@ -1,0 +1,121 @@
+"""Try it: a call from the browser's microphone, on the same path as any other."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from asr.hypotheses import as_fields
+from bot.call.line import CallEvent, Spoke
+from bot.call.messages import Partial
+from bot.call.record import CallRecord
+from bot.console.visits import TEMPLATES, Visit
+from bot.errors import EXPLAINED, BotError
+from bot.records.entries import Entry, call_id
+from bot.server.switchboard import Switchboard
+from bot.server.tokens import StreamToken
+from telephony.browser import BrowserStream
+from telephony.events import Event, Stopped, Transfer
+from telephony.twilio.pace import Pace
+
+_LARGEST_MESSAGE_BYTES = 64 * 1024
+# Time to answer the browser's question about the microphone.
+_START_WITHIN_S = 120
+_MOST_UNSENT = 1024
+
+Send = Callable[[str | bytes], None]
+
+
+def show(visit: Visit) -> web.Response:
+    return visit.page("try")
+
+
+async def call(visit: Visit) -> web.WebSocketResponse:
+    socket = web.WebSocketResponse(timeout=2, max_msg_size=_LARGEST_MESSAGE_BYTES, compress=False)
+    await socket.prepare(visit.request)
+    unsent: asyncio.Queue[str | bytes | None] = asyncio.Queue(_MOST_UNSENT)
+    sending, name = asyncio.create_task(_send(socket, unsent)), f"console-{secrets.token_hex(8)}"
+    screen = _Screen(unsent.put_nowait)
+    visit.console.sockets.add(socket)
+    try:
+        async with visit.console.line.call(
+            name, screen.observe, lambda text: screen.tell("status", text=text)
+        ) as board:
+            await _talk(socket, board, StreamToken(name, visit.get("language") or None), screen)
+    except EXPLAINED as error:
+        screen.tell("failed", text=str(error))
+    finally:
+        visit.console.sockets.discard(socket)
+        with suppress(TimeoutError, asyncio.QueueFull):
+            unsent.put_nowait(None)
+            await asyncio.wait_for(sending, 2)
+        sending.cancel()
+        await socket.close()
+    return socket
+
+
+class _Screen:
+    """What the page shows of its call, drawn by the same templates as a stored one."""
+
+    def __init__(self, send: Send) -> None:
+        self.send = send
+        self.record: CallRecord | None = None
+        self._last_turn: Mapping[str, object] | None = None
+
+    def tell(self, event: str, **fields: object) -> None:
+        self.send(json.dumps({"event": event, **fields}))
+
+    def draw(self, part: str, *values: object) -> None:
+        self.tell("show", part=part, html=str(getattr(TEMPLATES.get_template("turns.html").module, part)(*values)))
+
+    def observe(self, record: CallRecord, event: CallEvent | None) -> None:
+        self.record = record
+        if isinstance(event, Spoke) and event.prompts:
+            self.draw("said", event.prompts)
+        elif isinstance(event, Partial) and event.heard.hypotheses:
+            self.draw("so_far", as_fields(event.heard.hypotheses))
+        elif record.last_turn is not self._last_turn:
+            self._last_turn = record.last_turn
+            self.draw("heard", record.last_turn)
+
+
+async def _talk(socket: web.WebSocketResponse, board: Switchboard, token: StreamToken, screen: _Screen) -> None:
+    name = token.carrier_call_id
+    screen.tell("ready", model=board.shift.setup.inference.model_version)
+    try:
+        start = await socket.receive(_START_WITHIN_S)
+    except TimeoutError:
+        raise BotError("The microphone did not open.") from None
+    if start.type is not WSMsgType.TEXT:
+        return
+    stream = BrowserStream(start.data)
+    if not board.admission.reserve(name):
+        raise BotError("The console's line is busy. Try again in a moment.")
+    board.keep(Entry(name, {"started_at": time.time(), "dialled": "console"}))
+    step = await board.take_call(token, _events(socket, stream), lambda command: screen.send(stream.write(command)))
+    targets = step.ending.targets if isinstance(step.ending, Transfer) else ()
+    is_stored = board.shift.script.config.records.enabled
+    screen.draw("ended", screen.record and screen.record.outcome, targets, is_stored and call_id(name))
+
+
+async def _events(socket: web.WebSocketResponse, stream: BrowserStream) -> AsyncIterator[Event]:
+    pace = Pace(time.monotonic())
+    async for message in socket:
+        if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            break
+        event = stream.read(message.data)
+        pace.admit(event, 0, time.monotonic())
+        if event:
+            yield event
+    # Closing the tab is hanging up.
+    yield Stopped()
+
+
+async def _send(socket: web.WebSocketResponse, unsent: "asyncio.Queue[str | bytes | None]") -> None:
+    with suppress(ConnectionError):
+        while (message := await unsent.get()) is not None:
+            await (socket.send_str(message) if isinstance(message, str) else socket.send_bytes(message))

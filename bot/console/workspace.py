@@ -1,0 +1,72 @@
+"""The bot as its files stand now, read again only when they change."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from bot.campaigns.files import campaign_files, read_campaign
+from bot.config.folder import Bot, open_bot
+from bot.dialogue.script import words_of, write_script
+from bot.dialogue.words import Words
+from bot.errors import EXPLAINED
+from bot.models import SavedModel, current_model
+from bot.server.reloading import Stamps, stamps_of
+from collection.campaign import Campaign
+from telephony.line import Prompt
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    bot: Bot
+    model: SavedModel | None = None
+    campaigns: Mapping[str, Campaign] = field(default_factory=dict)
+    # By language and name. Empty if the bot is not ready for calls.
+    prompts: Mapping[str, Mapping[str, Prompt]] = field(default_factory=dict)
+    # What is wrong with its files.
+    problems: tuple[str, ...] = ()
+    _words: dict[str, Words] = field(default_factory=dict)
+
+    @property
+    def intents(self) -> list[str]:
+        return sorted(self.bot.config.intents or (self.model.card.intents if self.model else ()))
+
+    def words(self, language: str) -> Words:
+        if language not in self._words:
+            self._words[language] = words_of(self.bot, language)
+        return self._words[language]
+
+
+class Workspace:
+    def __init__(self, bot: Bot) -> None:
+        self._lock, self._latest = threading.Lock(), Snapshot(bot)
+        self._stamps: Stamps | None = None
+
+    def snapshot(self) -> Snapshot:
+        """A bot.yaml that is wrong leaves the last good one in use."""
+        with self._lock:
+            if (stamps := stamps_of(self._latest.bot)) != self._stamps:
+                try:
+                    self._latest = _read(open_bot(self._latest.bot.folder))
+                except EXPLAINED as error:
+                    self._latest = replace(self._latest, problems=(str(error),))
+                self._stamps = stamps
+            return self._latest
+
+
+def _read(bot: Bot) -> Snapshot:
+    problems, model, campaigns = [], None, {}
+    try:
+        model = current_model(bot)
+    except EXPLAINED as error:
+        problems.append(str(error))
+    for name, path in campaign_files(bot).items():
+        try:
+            campaigns[name] = read_campaign(bot, path)
+        except EXPLAINED as error:
+            problems.append(str(error))
+    snapshot = Snapshot(bot, model, campaigns, problems=tuple(problems))
+    # Why it cannot take calls is told to whoever tries it.
+    with suppress(*EXPLAINED):
+        return replace(snapshot, prompts=write_script(bot, model.card if model else None).prompts)
+    return snapshot

@@ -1,0 +1,66 @@
+"""Bringing finished calls and campaigns' samples into the queue."""
+
+from typing import Any
+
+from sqlalchemy import Row, delete, exists, select, update
+
+from bot.records.reading import calls_named
+from bot.records.tables import calls
+from bot.review.items import Details, Item, add_items, item_id
+from bot.review.tables import Kind, State, items
+from bot.review.turns import WordsOf, requests_of
+from collection.store import Store
+from collection.tables import samples
+from collection.values import Status
+
+# Calls wait for the store's lock while this many are gathered.
+_AT_ONCE = 100
+_REVIEWABLE = (Status.FLAGGED, Status.CLEAN)
+
+
+def gather_calls(store: Store, words_of: WordsOf) -> bool:
+    """The newest few that have not been. Returns whether there are more."""
+    waiting = (calls.c.gathered.is_(None), calls.c.outcome.is_not(None))
+    with store.engine.connect() as db:
+        names = db.scalars(select(calls.c.id).where(*waiting).order_by(calls.c.started_at.desc()).limit(_AT_ONCE)).all()
+    if not names:
+        return False
+    read = calls_named(store, names, with_turns=True)
+    found = [item for call in read for item in requests_of(call, words_of) if item.usefulness]
+    with store.engine.begin() as db:
+        # Any that have been erased meanwhile, or gathered by another console, are not among these.
+        mark = update(calls).where(calls.c.id.in_(names), *waiting).values(gathered=True)
+        taken = set(db.scalars(mark.returning(calls.c.id)))
+        add_items(db, (item for item in found if item.call in taken))
+    return len(names) == _AT_ONCE
+
+
+def gather_samples(store: Store) -> bool:
+    """Returns whether there are more. Those that have been judged or replaced elsewhere leave the queue."""
+    is_reviewable = samples.c.status.in_(_REVIEWABLE)
+    stale = (items.c.state == State.NEW) & exists().where(samples.c.id == items.c.sample, ~is_reviewable)
+    unqueued = select(samples.c.id).where(is_reviewable, ~exists().where(items.c.sample == samples.c.id))
+    with store.engine.connect() as db:
+        gone = db.scalars(select(items.c.id).where(items.c.sample.is_not(None), stale).limit(_AT_ONCE)).all()
+        names = db.scalars(unqueued.limit(10 * _AT_ONCE)).all()
+    if gone or names:
+        with store.engine.begin() as db:
+            db.execute(delete(items).where(items.c.id.in_(gone), stale))
+            found = db.execute(select(samples).where(samples.c.id.in_(names))).all()
+            add_items(db, map(_of_sample, found), count_repeats=False)
+    return len(gone) == _AT_ONCE or len(names) == 10 * _AT_ONCE
+
+
+def _of_sample(row: Row[Any]) -> Item:
+    """A flagged one holds up its campaign, and one that the bot gets wrong has something to teach it."""
+    if row.status == Status.FLAGGED:
+        usefulness, reason = 0.65, "The campaign's checks flagged it"
+    elif row.predicted not in (None, row.intent):
+        usefulness, reason = 0.6, "The bot takes it for another intent"
+    else:
+        usefulness, reason = 0.15 - 0.1 * (row.confidence or 0), "It passed the campaign's checks"
+    flags = row.flags.split(",") if row.flags else []
+    details = Details(reason, row.predicted, row.confidence, row.intent, source=row.campaign, flags=flags)
+    return Item(
+        item_id(Kind.SAMPLE, row.id), Kind.SAMPLE, row.hypotheses, row.language, details, usefulness, sample=row.id
+    )

@@ -1,0 +1,90 @@
+"""A call's requests as items for review, with what the rest of the call shows about each."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from asr.hypotheses import Hypothesis, NBest
+from bot.dialogue.words import Kind as Word
+from bot.dialogue.words import Words
+from bot.records.reading import Fields
+from bot.review.items import Details, Item, item_id
+from bot.review.tables import Kind
+from collection.curation.spelling import spelling
+from nlu.decision import Decision
+from nlu.labels import primary
+from telephony.line import Expect
+
+WordsOf = Callable[[str], Words]
+
+# A request that was acted on with less than this is still worth a look.
+_SURE = 0.95
+_ANSWERS = {"1": True, "2": False}
+
+
+def requests_of(call: Fields, words_of: WordsOf) -> Iterator[Item]:
+    """Those that nobody need look at have a usefulness of 0."""
+    for position, turn in enumerate(call["turns"]):
+        later = call["turns"][position + 1 :]
+        is_request = turn["decision"] and (turn["expected"] == Expect.REQUEST or turn["decision"] == Decision.ACT)
+        if not is_request or not turn["hypotheses"] or (later and later[0]["continues"]):
+            continue
+        asked, agreed = _confirmation(turn, later, words_of)
+        usefulness, reason = _worth(turn, agreed, later, words_of)
+        went_to = None if turn["decision"] == Decision.ACT else _destination(later, call["last_prompts"])
+        yield Item(
+            item_id(Kind.TURN, primary(turn["language"] or ""), spelling(turn["hypotheses"][0]["text"])),
+            Kind.TURN,
+            turn["hypotheses"],
+            turn["language"],
+            Details(reason, turn["intent"], turn["confidence"], None, asked, agreed, went_to),
+            *(usefulness, call["id"], turn["turn"], call["caller"]),
+        )
+
+
+def _worth(turn: Fields, agreed: bool | None, later: Sequence[Fields], words_of: WordsOf) -> tuple[float, str]:
+    """A known mistake teaches most, and what the bot already thinks is off-topic least."""
+    if _wants_person(turn, words_of):
+        return 0, "The caller asked for a person"
+    if agreed is False:
+        return 1, "The bot guessed wrong"
+    if turn["decision"] == Decision.REJECT:
+        return 0.5 + turn["confidence"], "The bot did not understand"
+    if turn["decision"] == Decision.CONFIRM:
+        return (0.55 if agreed else 0.7) + 0.15 * (1 - turn["confidence"]), "The bot had to ask"
+    if later and _wants_person(later[0], words_of):
+        return 0.45, "The bot acted, and then the caller asked for a person"
+    return (
+        (0.4 - 0.2 * turn["confidence"], "The bot acted, but was not quite sure")
+        if turn["confidence"] < _SURE
+        else (0, "The bot was sure")
+    )
+
+
+def _confirmation(turn: Fields, later: Sequence[Fields], words_of: WordsOf) -> tuple[str | None, bool | None]:
+    """The intent that the bot asked about, and the answer. The question may have been put twice."""
+    asked = None
+    for answer in later:
+        if f"confirm.{turn['intent']}" not in answer["prompts"] or turn["decision"] != Decision.CONFIRM:
+            break
+        asked, words = turn["intent"], words_of(answer["language"])
+        if (agreed := _ANSWERS.get(answer["key"]) if answer["key"] else words.agrees(_n_best(answer))) is not None:
+            return asked, agreed
+    return asked, None
+
+
+def _destination(later: Sequence[Fields], last_prompts: Sequence[str]) -> str | None:
+    for turn in (*later, {"prompts": last_prompts, "decision": None}):
+        if reply := next((name for name in turn["prompts"] if name.startswith("reply.")), None):
+            return str(reply.removeprefix("reply."))
+        if turn["decision"] == Decision.ACT:
+            return str(turn["intent"])
+    return None
+
+
+def _wants_person(turn: Fields, words_of: WordsOf) -> bool:
+    if turn["key"]:
+        return bool(turn["key"] == "0" and turn["expected"] == Expect.REQUEST)
+    return words_of(turn["language"]).mentions(_n_best(turn)[:1], Word.AGENT_REQUEST)
+
+
+def _n_best(turn: Fields) -> NBest:
+    return tuple(Hypothesis(each["text"], each["weight"]) for each in turn["hypotheses"])

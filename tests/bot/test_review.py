@@ -1,0 +1,164 @@
+import time
+from dataclasses import replace
+
+import pytest
+from sklearn.metrics import cohen_kappa_score
+from sqlalchemy import select
+
+from bot.config.folder import open_bot
+from bot.console.workspace import Snapshot
+from bot.curation.redaction import plain_redactor
+from bot.records.writing import tidy
+from bot.review.agreement import agreement_of, agreements
+from bot.review.findings import queue_findings
+from bot.review.gathering import gather_calls
+from bot.review.judging import Judging, state_of
+from bot.review.labels import labels_of, with_labels
+from bot.review.queue import Queue
+from bot.review.tables import UNUSABLE, State, items
+from bot.store.database import open_store
+from bot.templates import write_template
+from collection.curation.audit import Doubt
+from nlu.data import Example
+from tests.support.cli import json_lines, run_bot
+from tests.support.stored_calls import store_call, turn
+
+
+@pytest.fixture
+def bot(tmp_path):
+    write_template(tmp_path, "banking", ["en-GB"])
+    return open_bot(tmp_path)
+
+
+@pytest.fixture
+def store(bot):
+    with open_store(bot.folder) as store:
+        yield store
+
+
+def gathered(bot, store):
+    while gather_calls(store, Snapshot(bot).words):
+        pass
+    with store.engine.connect() as db:
+        return db.execute(select(items).order_by(items.c.usefulness.desc())).all()
+
+
+def judge(store, reviewer, share=0):
+    return Judging(store, reviewer, share, False, {}, lambda text, tag: plain_redactor().redact(text, tag)[0])
+
+
+def test_the_most_useful_come_first_with_the_callers_own_answer(bot, store):
+    asked = ["confirm.freeze"]
+    store_call(store, turn("sure", "freeze", "act", 0.99))
+    store_call(store, turn("nearly sure", "freeze", "act", 0.85))
+    store_call(store, turn("off topic", "freeze", "reject", 0.01))
+    store_call(store, turn("agreed", "freeze", "confirm"), turn(key="1", prompts=asked))
+    store_call(store, turn("left", "freeze", "confirm"), last_prompts=asked)
+    store_call(
+        store,
+        *(turn("denied", "freeze", "confirm"), turn(prompts=asked), turn("No, it isn't.", prompts=asked)),
+        turn("my balance", "balance", "act", 0.99, prompts=["rephrase"]),
+    )
+    store_call(store, turn("half of", "freeze", "reject"), turn("half of it", "freeze", "act", 0.99, continues=True))
+    store_call(store, turn(None, "freeze", "reject", secret=True))
+    store_call(store, turn("still talking", "freeze", "reject"), outcome=None)
+    found = gathered(bot, store)
+    assert [(item.hypotheses[0]["text"], item.details["agreed"]) for item in found] == [
+        *(("denied", False), ("left", None), ("agreed", True), ("off topic", None), ("nearly sure", None))
+    ]
+    assert (found[0].details["asked"], found[0].details["went_to"]) == ("freeze", "balance")
+
+
+def test_what_many_callers_say_is_one_item_that_comes_sooner(bot, store):
+    store_call(store, turn("Something rare", "freeze", "reject", 0.12))
+    for number in range(5):
+        store_call(store, turn(f"Order {number} cheque books!", "freeze", "reject", 0.1))
+        gathered(bot, store)
+    assert [item.repeats for item in gathered(bot, store)] == [5, 1]
+
+
+def test_two_reviewers_are_not_shown_the_same_item_and_a_skip_is_ones_own(bot, store):
+    for text, confidence in (("first", 0.2), ("second", 0.1)):
+        store_call(store, turn(text, "freeze", "reject", confidence))
+    first, second = (item.id for item in gathered(bot, store))
+    assert [Queue(store, name).take().id for name in "aba"] == [first, second, first]
+    judge(store, "a").give(first, None)
+    assert Queue(store, "a").take() is None and Queue(store, "c").take().id == first
+    later = replace(store, clock=lambda: time.time() + 600)
+    assert Queue(later, "a").take().id == second
+    Queue(store, "a").bring_back_skipped()
+    assert Queue(later, "a").sizes()["turn"] == 2
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_double", "expected"),
+    [
+        ("", True, (State.NEW, None)),
+        ("a", False, (State.SETTLED, "a")),
+        ("a", True, (State.AWAITS_SECOND, None)),
+        ("aa", True, (State.SETTLED, "a")),
+        ("ab", False, (State.DISPUTED, None)),
+        ("abb", True, (State.SETTLED, "b")),
+        ("abc", True, (State.NO_CONSENSUS, None)),
+    ],
+)
+def test_an_items_state_follows_from_its_verdicts(labels, is_double, expected):
+    assert state_of(list(labels), is_double) == expected
+
+
+def test_a_dispute_goes_to_a_third_and_agreement_is_of_the_blind_verdicts(bot, store):
+    store_call(store, turn("stop it", "freeze", "reject"))
+    (item,) = gathered(bot, store)
+    judge(store, "a", 1).give(item.id, "freeze")
+    assert labels_of(bot) == [] and Queue(store, "a").take() is None and Queue(store, "b").take().id == item.id
+    judge(store, "b", 1).give(item.id, "direct_debit")
+    assert labels_of(bot) == [] and Queue(store, "b").take() is None and Queue(store, "c").take().id == item.id
+    judge(store, "c", 1).give(item.id, "direct_debit")
+    assert [(label.intent, label.reviewers) for label in labels_of(bot)] == [("direct_debit", ["b", "c"])]
+    judge(store, "a", 1).give(item.id, "direct_debit")
+    with store.engine.connect() as db:
+        assert agreements(db)[1] == {("a", "b"): agreement_of([("freeze", "direct_debit")])}
+
+
+@pytest.mark.parametrize(("share", "fewest", "most"), [(None, 0, 0), (0.25, 15, 35)])
+def test_the_set_share_goes_to_two_and_by_default_a_lone_reviewer_waits_for_nobody(bot, store, share, fewest, most):
+    for number in range(100):
+        store_call(store, turn("x" * (number + 1), "freeze", "reject"))
+    for item in gathered(bot, store):
+        judge(store, "a", share).give(item.id, "freeze")
+    assert fewest <= 100 - len(labels_of(bot)) <= most
+
+
+def test_kappa_is_cohens():
+    first, second = "aabbccaabc", "abbbcaaabb"
+    assert agreement_of(list(zip(first, second, strict=True))).kappa == pytest.approx(
+        cohen_kappa_score(list(first), list(second))
+    )
+    assert agreement_of([("a", "a")]).kappa is None
+
+
+def test_labels_add_examples_and_an_audits_verdicts_correct_or_drop_rows(bot, store):
+    rows = [Example(text, "abroad", place="a.csv") for text in ("I moved house", "um", "going to Spain", "untouched")]
+    queue_findings(store, rows, [Doubt(at, "address", odds) for at, odds in enumerate([3, 2, 1, -1])])
+    for text, confidence in (("kill my card", 0.49), ("hum", 0.48), ("cheque book", 0.47)):
+        store_call(store, turn(text, "balance", "reject", confidence))
+    verdicts = ("freeze", UNUSABLE, "no_such_intent", "address", UNUSABLE, "abroad")
+    for item, label in zip(gathered(bot, store), verdicts, strict=True):
+        judge(store, "a").give(item.id, label)
+    assert [(each.text, each.intent, each.doubted) for each in with_labels(bot, rows)] == [
+        *(("I moved house", "address", False), ("going to Spain", "abroad", False), ("untouched", "abroad", False)),
+        ("kill my card", "freeze", True),
+    ]
+
+
+def test_a_label_outlives_its_call_without_personal_data_until_the_caller_is_erased(bot, store):
+    old = {"caller": "+447700900123", "started_at": time.time() - 100 * 86400}
+    call = store_call(store, turn("Stop card 4111 1111 1111 1111", "balance", "reject", 0.2), **old)
+    store_call(store, turn("Never labelled", "balance", "reject", 0.1), **old)
+    judge(store, "a").give(gathered(bot, store)[0].id, "freeze")
+    tidy(store, keep_days=90)
+    assert len(gathered(bot, store)) == 1
+    (label,) = json_lines(run_bot("data", "labels", "--bot", bot.folder, "--json"))
+    assert (label["text"], label["origin"], label["source"]) == ("Stop card [card]", "reviewed-turn", f"call {call}, turn 1")
+    erased = run_bot("calls", "--bot", bot.folder, "--caller", old["caller"], "--erase", "--json")
+    assert json_lines(erased) == [{"erased": 1}] and gathered(bot, store) == []
