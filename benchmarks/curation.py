@@ -1,6 +1,6 @@
 """How well `bot data discover` recovers hidden labels, and `bot data audit` finds flipped ones.
 
-    python benchmarks/curation.py LABELLED.csv [--runs 3]
+python benchmarks/curation.py LABELLED.csv [--runs 3]
 """
 
 import argparse

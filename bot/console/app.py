@@ -28,7 +28,7 @@ def _no_such_page(visit: Visit) -> web.Response:
     raise web.HTTPNotFound(text="The console has no such page.")
 
 
-_ROUTES: tuple[tuple[str, str, Page], ...] = (
+ROUTES: tuple[tuple[str, str, Page], ...] = (
     ("GET", "/", overview.show),
     ("GET", "/try", trial.show),
     ("GET", "/try/call", trial.call),
@@ -67,7 +67,7 @@ async def running_console(bot: Bot, listener: socket.socket, users: Mapping[str,
         app = web.Application(client_max_size=_LARGEST_REQUEST_BYTES, middlewares=[guard(console.logins)])
         app.on_response_prepare.append(add_headers)
         app.router.add_static("/static", Path(__file__).parent / "static")
-        for method, path, page in _ROUTES:
+        for method, path, page in ROUTES:
             app.router.add_route(method, path, answering(console, page))
         upkeep = asyncio.create_task(keep_up(console.workspace, store))
         try:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, bindparam, func, select
 
-from bot.records.reading import IN_PROGRESS
+from bot.records.reading import OUTCOMES, Filter
 from bot.records.tables import REPLY_STEP_MS, calls, turns
 from collection.store import Store
 
@@ -34,10 +34,11 @@ def figures(store: Store, period_s: int, count: int) -> Figures:
     """For the last `count` hours or days, of which the present is one."""
     since = (store.clock() // period_s - count + 1) * period_s
     in_period = (calls.c.started_at >= bindparam("start")) & (calls.c.started_at < bindparam("start") + period_s)
-    by_outcome = select(calls.c.outcome, func.count()).where(in_period).group_by(calls.c.outcome)
+    kinds = (Filter(outcome=outcome).condition() for outcome in OUTCOMES)
+    by_outcome = select(*(select(func.count()).where(kind, in_period).scalar_subquery() for kind in kinds))
     with store.engine.connect() as db:
         periods = [
-            (start, Counter({outcome or IN_PROGRESS: n for outcome, n in db.execute(by_outcome, {"start": start})}))
+            (start, Counter(dict(zip(OUTCOMES, db.execute(by_outcome, {"start": start}).one(), strict=True))))
             for start in (since + number * period_s for number in range(count))
         ]
         intents, languages = (_tally(db, c, calls.c.started_at >= since) for c in (calls.c.intent, calls.c.language))

@@ -21,7 +21,7 @@ calls = Table(
     # Of the caller's first whole request.
     Column("intent", Text),
     # Null while the call goes on.
-    Column("outcome", Text, index=True),
+    Column("outcome", Text),
     Column("error", Text),
     Column("captured", JSON),
     Column("service_results", JSON),
@@ -37,7 +37,7 @@ calls = Table(
     # Set once its doubtful turns have been put in the review queue.
     Column("gathered", Boolean),
     # These cover the console's counts.
-    Index("ix_calls_outcome_counts", "started_at", "outcome", "language", "intent"),
+    *(Index(f"ix_calls_{name}s", name, "started_at") for name in ("outcome", "language", "intent")),
     Index("ix_calls_gathered", "gathered", "started_at"),
 )
 

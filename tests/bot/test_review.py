@@ -11,15 +11,17 @@ from bot.curation.redaction import plain_redactor
 from bot.records.writing import tidy
 from bot.review.agreement import agreement_of, agreements
 from bot.review.findings import queue_findings
-from bot.review.gathering import gather_calls
+from bot.review.gathering import gather_calls, gather_samples
 from bot.review.judging import Judging, state_of
 from bot.review.labels import labels_of, with_labels
 from bot.review.queue import Queue
 from bot.review.tables import UNUSABLE, State, items
 from bot.store.database import open_store
 from bot.templates import write_template
+from collection import roster
 from collection.curation.audit import Doubt
 from nlu.data import Example
+from tests.support.campaigns import Study, small_campaign
 from tests.support.cli import json_lines, run_bot
 from tests.support.stored_calls import store_call, turn
 
@@ -159,6 +161,28 @@ def test_a_label_outlives_its_call_without_personal_data_until_the_caller_is_era
     tidy(store, keep_days=90)
     assert len(gathered(bot, store)) == 1
     (label,) = json_lines(run_bot("data", "labels", "--bot", bot.folder, "--json"))
-    assert (label["text"], label["origin"], label["source"]) == ("Stop card [card]", "reviewed-turn", f"call {call}, turn 1")
+    assert (label["text"], label["origin"], label["source"]) == (
+        "Stop card [card]",
+        "reviewed-turn",
+        f"call {call}, turn 1",
+    )
     erased = run_bot("calls", "--bot", bot.folder, "--caller", old["caller"], "--erase", "--json")
     assert json_lines(erased) == [{"erased": 1}] and gathered(bot, store) == []
+
+
+def test_a_verdict_on_a_sample_reaches_its_campaign_and_goes_when_its_speaker_does(bot, store):
+    store.add_campaign("pilot")
+    study = Study(store, None, small_campaign())
+    person = study.join()
+    clean, flagged = study.record(person), study.record(study.join(), "It is card 4111 1111 1111 1111")
+    gather_samples(store)
+    first, second = gathered(bot, store)
+    assert (first.sample, second.sample) == (flagged.id, clean.id)
+    judging = replace(judge(store, "a"), campaigns={"pilot": study.campaign})
+    judging.give(first.id, study.item(flagged).intent)
+    judging.give(second.id, "abroad")
+    assert (study.item(flagged).status, study.item(clean).status) == ("accepted", "rejected")
+    assert [(label.intent, label.speaker) for label in labels_of(bot)][0] == ("abroad", person.id)
+    judging.take_back(first.id)
+    roster.erase(store, person)
+    assert study.item(flagged).status == "flagged" and labels_of(bot) == []

@@ -1,6 +1,7 @@
 """The server over real sockets, with no speech, so no models."""
 
 import asyncio
+import re
 import time
 import xml.etree.ElementTree as ET
 from contextlib import asynccontextmanager, suppress
@@ -15,6 +16,7 @@ from bot.call import live
 from bot.call.line import CallSetup, prompts_of_mark
 from bot.call.recognition import Inference
 from bot.config.folder import open_bot
+from bot.console.app import ROUTES
 from bot.dialogue.script import write_script
 from bot.errors import BotError
 from bot.server import app, streams
@@ -191,6 +193,12 @@ async def test_calls_past_capacity_go_to_the_fallback_until_there_is_room(script
         await press(first, twiml, "0")
         assert (await http.get("/readyz")).status == 200
         assert (await second.ring()).find("Connect") is not None
+
+
+async def test_no_page_of_the_console_is_among_the_public_routes(script):
+    async with serve(script) as server, aiohttp.ClientSession(server.url) as http:
+        for method, path, _ in ROUTES:
+            assert (await http.request(method, re.sub(r"\{.*?\}+", "1", path))).status == 404
 
 
 def test_without_an_auth_token_only_loopback_is_allowed():

@@ -122,7 +122,11 @@ def test_a_split_keeps_its_shares_in_each_intent_and_shares_no_speaker():
     chance = np.random.default_rng(0)
     rows = table(
         *(
-            {"intent": f"i{chance.integers(5)}", "language": "en" if at % 400 < 300 else "de", "speaker": f"s{at % 400}"}
+            {
+                "intent": f"i{chance.integers(5)}",
+                "language": "en" if at % 400 < 300 else "de",
+                "speaker": f"s{at % 400}",
+            }
             for at in range(2200)
         )
     )

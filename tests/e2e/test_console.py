@@ -107,7 +107,11 @@ async def test_a_request_that_is_misunderstood_is_labelled_learnt_answered_and_r
         await hang_up()
         await page.goto("/")
         assert (await page.locator(".tile dd").first.inner_text()).split()[0] == "3" and page.troubles == []
-    assert [call["model"] for call in json_lines(run_bot("calls", "--bot", bank_copy, "--json"))] == ["0001", "0002", "0001"]
+    assert [call["model"] for call in json_lines(run_bot("calls", "--bot", bank_copy, "--json"))] == [
+        "0001",
+        "0002",
+        "0001",
+    ]
 
 
 async def test_markup_is_shown_as_text_and_arabic_from_the_right_on_a_phone(untrained, browser):
@@ -170,7 +174,12 @@ async def test_two_review_blind_by_keyboard_and_a_third_settles_it(untrained, br
         await expect(third.locator(".subject")).to_contain_text("first said freeze. second said direct_debit.")
         await press(third, "2")
         await third.goto("/review/labels")
-        assert [text.split()[0] for text in await third.locator(".tile dd").all_inner_texts()] == ["1", "0%", "0.00", "0"]
+        assert [text.split()[0] for text in await third.locator(".tile dd").all_inner_texts()] == [
+            "1",
+            "0%",
+            "0.00",
+            "0",
+        ]
     (label,) = json_lines(run_bot("data", "labels", "--bot", untrained, "--json"))
     assert (label["intent"], label["reviewers"]) == ("direct_debit", "second, third")
 

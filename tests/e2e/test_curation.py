@@ -70,7 +70,9 @@ def test_an_audit_ranks_flipped_labels_first_and_a_split_loses_nothing(requests,
     rows = [row | {"id": at} for at, row in enumerate(requests)]
     for at in flipped:
         rows[at]["intent"] = INTENTS[INTENTS.index(rows[at]["intent"]) - 1]
-    labelled = write_rows(tmp_path / "labelled.jsonl", [*rows, {"text": "Order cheques", "intent": "cheques", "id": -1}])
+    labelled = write_rows(
+        tmp_path / "labelled.jsonl", [*rows, {"text": "Order cheques", "intent": "cheques", "id": -1}]
+    )
 
     (found,) = json_lines(run_bot("data", "audit", labelled, "--out", "audit.csv", "--json", cwd=tmp_path))
     ranked = rows_of(tmp_path / "audit.csv")

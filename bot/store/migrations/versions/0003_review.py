@@ -17,7 +17,9 @@ def upgrade() -> None:
     op.add_column("calls", Column("gathered", Boolean))
     op.add_column("turns", Column("reply_step", Integer))
     _fill_in()
-    op.create_index("ix_calls_outcome_counts", "calls", ["started_at", "outcome", "language", "intent"])
+    op.drop_index("ix_calls_outcome", "calls")
+    for name in ("outcome", "language", "intent"):
+        op.create_index(f"ix_calls_{name}s", "calls", [name, "started_at"])
     op.create_index("ix_calls_gathered", "calls", ["gathered", "started_at"])
     op.create_index("ix_turns_replies", "turns", ["reply_step", "at"])
     op.create_index("ix_turns_decisions", "turns", ["decision", "at"])
