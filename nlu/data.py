@@ -84,7 +84,7 @@ def example_of(table: Path, row: Row) -> Example:
         row.place,
         speaker=cells.get("speaker") or None,
         translation=" ".join(cells.get("translation", "").split()) or None,
-        model_written=name_key(cells.get("origin", "")) == "model_written",
+        model_written=name_key(cells.get("origin", "")) in ("model_written", "model_labelled"),
         doubted=name_key(cells.get("origin", "")) == "reviewed_turn",
     )
 

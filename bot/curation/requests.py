@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.cache.transcripts import with_transcripts
 from bot.config.folder import Bot, open_bot
+from bot.curation.redaction import plain_redactor
 from bot.errors import BotError
 from bot.records.reading import open_records
 from bot.records.requests import whole_requests
@@ -22,6 +23,7 @@ def with_words(rows: Sequence[TableRow], folder: Path | None) -> list[TableRow]:
 
 
 def rejected_turns(bot: Bot) -> list[TableRow]:
+    """Redacted, since erasing a caller does not reach the files that are made of them."""
     with open_records(bot) as store, store.engine.connect() as db:
         found = db.execute(whole_requests().where(turns.c.decision == Decision.REJECT).order_by(turns.c.at)).all()
     if not found:
@@ -30,7 +32,12 @@ def rejected_turns(bot: Bot) -> list[TableRow]:
         TableRow(
             bot.config_path,
             f"call {turn.call}, turn {turn.turn}",
-            {"text": turn.hypotheses[0]["text"], "language": turn.language, "call": turn.call, "turn": str(turn.turn)},
+            {
+                "text": plain_redactor().redact(turn.hypotheses[0]["text"], turn.language)[0],
+                "language": turn.language,
+                "call": turn.call,
+                "turn": str(turn.turn),
+            },
         )
         for turn in found
     ]

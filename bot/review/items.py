@@ -53,7 +53,10 @@ def item_id(kind: Kind, *identity: str) -> str:
 
 
 def add_items(db: Connection, found: Iterable[Item], count_repeats: bool = True) -> None:
-    """Of those with one id, the most useful is the one shown, until somebody has given a verdict on it."""
+    """Of those with one id, the most useful is the one shown, until somebody has given a verdict on it.
+
+    Without `count_repeats`, these are no new occurrences, and are the ones to show.
+    """
     grouped: dict[str, list[Item]] = {}
     for item in found:
         grouped.setdefault(item.id, []).append(item)
@@ -65,12 +68,12 @@ def add_items(db: Connection, found: Iterable[Item], count_repeats: bool = True)
         new, better, repeated = [], [], []
         for name in some:
             best, old = max(grouped[name], key=lambda item: item.usefulness), known.get(name)
-            repeats = (old.repeats if old else 0) + len(grouped[name]) if count_repeats else 1
+            repeats = (old.repeats if old else 0) + len(grouped[name]) if count_repeats else old.repeats if old else 1
             before = old.usefulness - _bonus(old.repeats) if old else 0
             counted = {"repeats": repeats, "usefulness": max(before, best.usefulness) + _bonus(repeats)}
             if not old:
                 new.append(asdict(best) | counted | {"state": State.NEW})
-            elif old.state == State.NEW and best.usefulness >= before - 1e-9:
+            elif old.state == State.NEW and (best.usefulness >= before - 1e-9 or not count_repeats):
                 better.append(asdict(best) | counted | {"name": name})
             elif count_repeats:
                 repeated.append(counted | {"name": name})

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from bot.errors import BotError
 from bot.review.tables import Kind, State, items, verdicts
@@ -47,17 +47,25 @@ class Judging:
             own = given.pop(self.reviewer, None)
             if own and label is None:
                 return
-            is_blind = not given or (item.state == State.AWAITS_SECOND and not own)
-            values = {"label": label, "blind_label": label if is_blind else own and own.blind_label}
-            db.execute(delete(verdicts).where(verdicts.c.item == name, verdicts.c.reviewer == self.reviewer))
+            blind_label = db.scalar(select(verdicts.c.blind_label).where(self._own(name))) if given else None
+            is_blind = not given or item.state == State.AWAITS_SECOND
+            values = {"label": label, "blind_label": blind_label or (label if is_blind else None)}
+            db.execute(delete(verdicts).where(self._own(name)))
             at = own.at if own else self.store.clock()
             db.execute(insert(verdicts).values(item=name, reviewer=self.reviewer, at=at, **values))
             if label and not given:
                 db.execute(update(items).where(items.c.id == name).values(is_double=self._goes_to_two(db, name)))
 
     def take_back(self, name: str) -> None:
+        """Once they could have seen another's verdict, what they said blind still stands for the agreement."""
         with self._changing(name) as (db, _):
-            db.execute(delete(verdicts).where(verdicts.c.item == name, verdicts.c.reviewer == self.reviewer))
+            if len(verdicts_on(db, name)) > 1:
+                db.execute(update(verdicts).where(self._own(name)).values(label=None))
+            else:
+                db.execute(delete(verdicts).where(self._own(name)))
+
+    def _own(self, name: str) -> ColumnElement[bool]:
+        return (verdicts.c.item == name) & (verdicts.c.reviewer == self.reviewer)
 
     def _goes_to_two(self, db: Connection, name: str) -> bool:
         """By the item's id, which is a hash, so that no reviewer can tell or choose."""

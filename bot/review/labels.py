@@ -13,6 +13,7 @@ from bot.store.database import open_store
 from bot.terminal import note, warn
 from collection.tables import samples
 from collection.values import Status
+from nlu.consistency import with_known_intents
 from nlu.data import Example, Transcript
 from nlu.identity import text_key
 from nlu.labels import OUT_OF_SCOPE, label_key
@@ -91,7 +92,7 @@ def with_labels(bot: Bot, examples: Sequence[Example]) -> list[Example]:
         if label.kind is Kind.AUDIT and label.intent != label.details.given
     }
     kept, corrected = [], 0
-    for example in examples:
+    for example in with_known_intents(examples, ()) if corrections else examples:
         if corrections and (intent := corrections.get((text_key(example.text), label_key(example.intent)))):
             example, corrected = replace(example, intent=intent, parent=None), corrected + 1
         kept.append(example)

@@ -57,7 +57,7 @@ verdicts = Table(
     metadata,
     Column("item", Text, ForeignKey("review_items.id", ondelete="CASCADE"), primary_key=True),
     Column("reviewer", Text, primary_key=True),
-    # Null if they skipped it.
+    # Null if they skipped it, or took their verdict back.
     Column("label", Text),
     # What they said while they could see nobody else's verdict. Agreement is measured on this.
     Column("blind_label", Text),

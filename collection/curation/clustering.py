@@ -14,6 +14,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 
 from nlu.encoder import Matrix
+from nlu.errors import DataError
 
 Labels = NDArray[np.intp]
 
@@ -47,6 +48,11 @@ def cluster(vectors: Matrix, languages: Sequence[str], counts: Sequence[int], se
     reference = chance.uniform(own.min(axis=0), own.max(axis=0), (min(len(own), _REFERENCE_POINTS), own.shape[1]))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         tried = [KMeans(count, n_init=4, random_state=seed).fit_predict(smoothed) for count in counts]
+    if not (usable := [at for at, labels in enumerate(tried) if len(set(labels)) > 1]):
+        raise DataError(
+            "The encoder cannot tell these requests apart. Name one that knows their script with --encoder."
+        )
+    tried, counts = [tried[at] for at in usable], [counts[at] for at in usable]
     # Smoothing makes every small knot look like a cluster, so the scores are of the points as they were.
     raw = np.array([_scores(own, distances, reference, labels) for labels in tried]) * _HIGHER_IS_BETTER
     scores = (raw - raw.min(axis=0)) / np.maximum(np.ptp(raw, axis=0), 1e-12)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import py3langid
 from sklearn.preprocessing import normalize
 
 from collection.curation.clustering import Clustering, cluster
@@ -17,8 +18,8 @@ from nlu.labels import OUT_OF_SCOPE, label_key
 
 _ROWS_A_CLUSTER = 4
 _TYPICAL = 5
-# The mean cosine of two of its requests. Those of MInDS-14's intents have 0.45 or more, and off-topic text about 0.2.
-_LEAST_COHESION = 0.3
+# The mean cosine of two of its requests. MInDS-14's training intents have over 0.4, and clusters of chatter about 0.25.
+_LEAST_COHESION = 0.35
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ def discover(
             f"and there are {len(firsts):,}."
         )
     vectors = encode([texts[at] for at in firsts])
-    found = cluster(vectors, [languages[at] for at in firsts], tried, seed)
+    # Only a language's mean is wanted of this, so a wrong guess here and there does no harm.
+    spoken = {at: languages[at] or py3langid.classify(texts[at])[0] for at in firsts}
+    found = cluster(vectors, list(spoken.values()), tried, seed)
     members = [_by_centrality(found, label) for label in range(found.labels.max() + 1)]
     centres = normalize([vectors[rows].mean(axis=0) for rows in members])
     phrases = key_phrases([[texts[firsts[at]] for at in rows] for rows in members], centres, encode)
@@ -73,7 +76,7 @@ def discover(
         names.add(label_key(name))
         core = [firsts[at] for at in rows[: -(-len(rows) // 2)]]
         every = [copy for at in rows for copy in groups[at]]
-        clusters.append(Cluster(number, name, own, every, _typical(core, languages), core, _cohesion(vectors[rows])))
+        clusters.append(Cluster(number, name, own, every, _typical(core, spoken), core, _cohesion(vectors[rows])))
     return Discovery(clusters, found, firsts)
 
 
@@ -83,7 +86,7 @@ def _by_centrality(found: Clustering, label: int) -> list[int]:
     return list(map(int, rows[np.argsort(points @ -points.mean(axis=0), kind="stable")]))
 
 
-def _typical(core: Sequence[int], languages: Sequence[str]) -> list[int]:
+def _typical(core: Sequence[int], languages: Mapping[int, str]) -> list[int]:
     """The most central of each language, and then the next most central."""
     seen, turn = Counter[str](), {}
     for at in core:

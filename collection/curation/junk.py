@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from collection.curation.spelling import spelling
 from collection.curation.table import TableRow
+from nlu.formats.columns import EMPTY
 from nlu.limits import LONGEST_TEXT
 
 _PLACEHOLDER = re.compile(r"\{\{[^{}]{1,60}\}\}|\$?\{[A-Za-z_][\w.]{0,40}\}|%\(\w+\)s|<<\w+>>")
@@ -32,10 +33,8 @@ _MACHINES = ("bot", "assistant", "system")
 def flaw(row: TableRow) -> tuple[str, str] | None:
     """The reason to drop a row, and its detail."""
     text = row.text
-    if row.problem:
+    if row.problem and row.problem != EMPTY:
         return "malformed", row.problem
-    if row.cells.get("language") and not row.language:
-        return "malformed", f"{row.cells['language']!r} is not a language tag"
     if not text or _NOTHING.fullmatch(text):
         return None if row.has_recording and not text else ("empty", "")
     if len(text) > LONGEST_TEXT:

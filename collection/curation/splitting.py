@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
@@ -27,7 +28,9 @@ def groups_of(rows: Sequence[TableRow], likeness: Likeness) -> list[list[int]]:
         if key:
             distinct.setdefault((row.text, row.language), at)
     places = list(distinct.values())
-    for later, earlier, _ in likeness.pairs([rows[at].text for at in places], [rows[at].language for at in places]):
+    for later, earlier, _ in replace(likeness, opposites_too=True).pairs(
+        [rows[at].text for at in places], [rows[at].language for at in places]
+    ):
         joined.merge(places[later], places[earlier])
     groups = defaultdict(list)
     for at in range(len(rows)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nlu.errors import DataError
 from nlu.formats import delimited, json_records, minds14, parquet, rasa, xlsx
-from nlu.formats.columns import Required, Row, standard_row
+from nlu.formats.columns import EMPTY, Required, Row, standard_row
 from nlu.limits import check_rows
 
 _READERS = {
@@ -35,6 +35,8 @@ def read_rows(path: Path, required: Required, with_problems: bool = False) -> It
     try:
         for count, row in enumerate(_READERS.get(suffix, delimited.read)(path, required), 1):
             check_rows(path, count)
+            if row.problem == EMPTY and not with_problems:
+                continue
             if row.problem and not with_problems:
                 raise DataError(f"{row.place} {row.problem}")
             yield standard_row(minds14.decoded(path, row), required)
@@ -43,11 +45,11 @@ def read_rows(path: Path, required: Required, with_problems: bool = False) -> It
 
 
 def data_files(folder: Path) -> list[Path]:
-    """At any depth, without hidden files, spreadsheets' lock files or notes."""
+    """At any depth, without hidden files, spreadsheets' lock files, notes, or curation's accounts."""
 
     def holds_data(path: Path) -> bool:
         hidden = any(part.startswith((".", "~", "__MACOSX")) for part in path.relative_to(folder).parts)
-        is_note = path.stem.lower() in ("readme", "license", "licence")
+        is_note = path.stem.lower() in ("readme", "license", "licence") or path.name.endswith(".changes.csv")
         return path.suffix.lower() in DATA_SUFFIXES and not hidden and not is_note and path.is_file()
 
     return list(filter(holds_data, sorted(folder.rglob("*"))))

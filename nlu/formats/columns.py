@@ -11,6 +11,8 @@ from nlu.labels import name_key
 Required = tuple[tuple[str, ...], ...]
 
 HEADER_WITHIN_ROWS = 20
+# The one problem that is no error.
+EMPTY = "is empty."
 OTHER_NAMES = {
     "text": (
         *("utterance", "utt", "transcription", "transcript", "text_asr", "sentence"),
@@ -47,12 +49,16 @@ def wanted_columns(required: Required) -> str:
 
 
 def rows_under(
-    header: Sequence[str], lines: Iterable[tuple[str, Sequence[str]]], if_too_wide: str | None = None
+    header: Sequence[str], lines: Iterable[tuple[str, Sequence[str]] | Row], if_too_wide: str | None = None
 ) -> Iterator[Row]:
     """Name the cells of each place's line. Empty lines, and a header that is repeated, are left out."""
     names = [name_key(cell) for cell in header]
     twice = [name for name in names if names.count(name) > 1 and _sources((name,))]
-    for place, line in lines:
+    for each in lines:
+        if isinstance(each, Row):
+            yield each
+            continue
+        place, line = each
         if twice:
             raise DataError(f"{place} is under two columns named {twice[0]}. Remove or rename one.")
         cells = [cell.strip() for cell in line]

@@ -3,11 +3,11 @@
 import csv
 import io
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from nlu.errors import DataError
-from nlu.formats.columns import HEADER_WITHIN_ROWS, Required, Row, is_header, rows_under, wanted_columns
+from nlu.formats.columns import EMPTY, HEADER_WITHIN_ROWS, Required, Row, is_header, rows_under, wanted_columns
 from nlu.formats.text import read_text
 
 _SEPARATORS = ",;\t|"
@@ -40,15 +40,23 @@ def _find_header(path: Path, text: str, required: Required) -> tuple[str, int, l
     return min(found, key=lambda candidate: candidate[1])
 
 
-def _lines(path: Path, text: str, separator: str, header_row: int) -> Iterator[tuple[str, list[str]]]:
+def _lines(path: Path, text: str, separator: str, header_row: int) -> Iterator[tuple[str, list[str]] | Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        next(islice(reader, header_row, None))
+    for number in count():
         line = reader.line_num + 1
-        for cells in reader:
-            place, line = f"{path}, line {line}", reader.line_num + 1
+        place = f"{path}, line {line}"
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            problem = f"is not valid CSV ({error}). Look for an unmatched quote."
+            # A quote that has run on over other lines leaves no telling where the rows are.
+            if reader.line_num > line or number <= header_row:
+                raise DataError(f"{place} {problem}") from error
+            yield Row(place, {}, problem=problem)
+            continue
+        if cells is None:
+            return
+        if number > header_row and cells:
             # An apostrophe is what keeps a spreadsheet from running such a cell as a formula.
-            yield place, [c[1:] if c[:1] == "'" and c[1:].lstrip().startswith(FORMULA_STARTS) else c for c in cells]
-    except csv.Error as error:
-        raise DataError(f"{path}, line {line} is not valid CSV ({error}). Look for an unmatched quote.") from error
+            cells = [c[1:] if c[:1] == "'" and c[1:].lstrip().startswith(FORMULA_STARTS) else c for c in cells]
+            yield (place, cells) if any(map(str.strip, cells)) else Row(place, {}, problem=EMPTY)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nlu.errors import DataError
-from nlu.formats.columns import Required, Row, is_header, wanted_columns
+from nlu.formats.columns import OTHER_NAMES, Required, Row, is_header, wanted_columns
 from nlu.formats.text import read_text
 from nlu.labels import name_key
+
+_OURS = {name for column, others in OTHER_NAMES.items() for name in (column, *others)}
 
 
 def read_lines(path: Path, required: Required) -> Iterator[Row]:
@@ -36,9 +38,11 @@ def read_list(path: Path, required: Required) -> Iterator[Row]:
 
 
 def _row(place: str, record: object, required: Required) -> Row:
-    """A list or an object is no cell, so a row whose label is one is reported as having none."""
+    """A list or an object is no cell of ours, so a row whose label is one is reported as having none."""
     fields = record if isinstance(record, dict) else {}
     cells = {name_key(key): str(value).strip() for key, value in fields.items() if isinstance(value, str | int | float)}
+    others = {name_key(key): value for key, value in fields.items() if isinstance(value, bool | list | dict)}
+    cells |= {key: json.dumps(value, ensure_ascii=False) for key, value in others.items() if key not in _OURS}
     if not is_header(cells, required):
         wanted = wanted_columns(required).replace("column", "text field")
         return Row(place, {}, problem=f"must be an object with {wanted}.")

@@ -117,6 +117,7 @@ def test_a_dispute_goes_to_a_third_and_agreement_is_of_the_blind_verdicts(bot, s
     assert labels_of(bot) == [] and Queue(store, "b").take() is None and Queue(store, "c").take().id == item.id
     judge(store, "c", 1).give(item.id, "direct_debit")
     assert [(label.intent, label.reviewers) for label in labels_of(bot)] == [("direct_debit", ["b", "c"])]
+    judge(store, "a", 1).take_back(item.id)
     judge(store, "a", 1).give(item.id, "direct_debit")
     with store.engine.connect() as db:
         assert agreements(db)[1] == {("a", "b"): agreement_of([("freeze", "direct_debit")])}
@@ -141,13 +142,16 @@ def test_kappa_is_cohens():
 
 def test_labels_add_examples_and_an_audits_verdicts_correct_or_drop_rows(bot, store):
     rows = [Example(text, "abroad", place="a.csv") for text in ("I moved house", "um", "going to Spain", "untouched")]
+    rows[0] = replace(rows[0], intent="out_of_scope")
     queue_findings(store, rows, [Doubt(at, "address", odds) for at, odds in enumerate([3, 2, 1, -1])])
     for text, confidence in (("kill my card", 0.49), ("hum", 0.48), ("cheque book", 0.47)):
         store_call(store, turn(text, "balance", "reject", confidence))
     verdicts = ("freeze", UNUSABLE, "no_such_intent", "address", UNUSABLE, "abroad")
     for item, label in zip(gathered(bot, store), verdicts, strict=True):
         judge(store, "a").give(item.id, label)
-    assert [(each.text, each.intent, each.doubted) for each in with_labels(bot, rows)] == [
+    assert [
+        (each.text, each.intent, each.doubted) for each in with_labels(bot, [replace(rows[0], intent="OOS"), *rows[1:]])
+    ] == [
         *(("I moved house", "address", False), ("going to Spain", "abroad", False), ("untouched", "abroad", False)),
         ("kill my card", "freeze", True),
     ]
@@ -182,7 +186,7 @@ def test_a_verdict_on_a_sample_reaches_its_campaign_and_goes_when_its_speaker_do
     judging.give(first.id, study.item(flagged).intent)
     judging.give(second.id, "abroad")
     assert (study.item(flagged).status, study.item(clean).status) == ("accepted", "rejected")
-    assert [(label.intent, label.speaker) for label in labels_of(bot)][0] == ("abroad", person.id)
+    assert (labels_of(bot)[0].intent, labels_of(bot)[0].speaker) == ("abroad", person.id)
     judging.take_back(first.id)
     roster.erase(store, person)
     assert study.item(flagged).status == "flagged" and labels_of(bot) == []

@@ -43,7 +43,7 @@ def reasons(rows, likeness, templates=()):
 
 def test_junk_is_dropped_with_its_reason_and_requests_in_any_script_are_not(encoder):
     rows = table(
-        *("", "NULL", "???", "[phone]", '{"event": "open"}', "caf\ufffd", "aaaaaaaa", {"text": "Hi", "language": "12"}),
+        *("", "NULL", "???", "[phone]", '{"event": "open"}', "caf\ufffd", "aaaaaaaa", "<html>Hi"),
         *("Dear {{name}}, welcome", "Your parcel AB12 is on its way!", {"text": "Hello", "role": "Bot"}),
         *("thank you for calling our bank", "余额", "أين طردي؟", "Goodbye", {"path": "a.wav"}),
     )
@@ -78,10 +78,13 @@ def test_duplicates_point_at_the_row_that_was_kept(encoder):
     ]
 
 
-def test_another_label_or_a_refusal_is_no_duplicate(encoder):
+def test_another_label_or_an_opposite_is_no_duplicate(encoder):
     rows = table(
         {"text": "Change my address", "intent": "address"},
         {"text": "Change my address", "intent": "abroad"},
+        *("I would like to activate my card", "I would like to deactivate my card"),
+        *("I would like to increase my daily limit", "I would like to decrease my daily limit"),
+        *("I can log in to the mobile app", "I can't log in to the mobile app"),
         "I really do want you to cancel the standing order that I set up for my rent last year",
         "I really don't want you to cancel the standing order that I set up for my rent last year",
     )
@@ -167,6 +170,20 @@ def test_a_new_file_keeps_every_column_and_still_finds_its_recordings(tmp_path, 
     (row,) = read_table([tmp_path / "out" / name])
     assert row.cells == {"ticket": "007", "text": "=SUM(1), please", "path": "../clips/a.wav"}
     assert ("'=SUM" in (tmp_path / "out" / name).read_text()) == name.endswith(".csv")
+
+
+def test_a_bad_or_empty_line_is_accounted_for_and_the_account_is_not_data(encoder, tmp_path):
+    (tmp_path / "log.csv").write_text('id,text\n1,"urgent" help me\n,\n\n3,a,b\n4,Where is my parcel?\n')
+    kept, changes = clean(read_table([tmp_path], with_problems=True), (), Likeness(encoder.encode))
+    assert [(change.place[-1], change.reason) for change in changes] == [
+        ("2", "malformed"),
+        ("3", "empty"),
+        ("5", "malformed"),
+    ]
+    with new_files(tmp_path / "out") as output:
+        output.rows("new.csv", kept)
+        output.changes("new.changes.csv", changes)
+    assert [row.text for row in read_table([tmp_path / "out"])] == ["Where is my parcel?"]
 
 
 def test_nothing_is_overwritten(tmp_path, monkeypatch):

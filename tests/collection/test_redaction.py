@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.curation.redaction import plain_redactor, redactor_for
+from collection.curation.table import TableRow
 
 
 def redacted(text, language=""):
@@ -31,6 +32,11 @@ def redacted(text, language=""):
         ("", "พัสดุTH0123456789Aอยู่ไหน", "พัสดุ[tracking]อยู่ไหน"),
         ("", "account 31926819, sort code 60-16-13", "account [number], sort code [number]"),
         ("", "it's four five six one two nine eight okay", "it's [number] okay"),
+        ("", "card 4111, 1111, 1111, 1111", "card [card]"),
+        ("", "account 12345678 £50, or 07700–900–123", "account [number] £50, or [number]"),
+        ("", "My name is April Jones", "My name is [name]"),
+        ("", "My name is John A.  Smith, hello", "My name is [name], hello"),
+        ("", "my name is mark brown", "my name is [name]"),
         ("", "the card ending in 4242", "the card ending in [number]"),
         ("", "I was born on 04/07/1985", "I was born on [number]"),
         ("", "I moved to 12 Acacia Avenue, Leeds LS1 4AP last week", "I moved to [address] last week"),
@@ -89,6 +95,13 @@ def test_sums_dates_and_ordinary_words_stay(text):
 @given(st.text("0123456789 -+@.aZ[]é我", max_size=60))
 def test_no_long_run_of_digits_is_left_unless_it_is_a_round_sum_or_a_date(text):
     assert "987654321" not in redacted(f"{text} 987654321 {text}")
+
+
+def test_a_column_of_names_is_pointed_out_and_goes_whole_when_asked(tmp_path):
+    rows = [TableRow(tmp_path, "row 1", {"text": "Hello", "customer_name": "Zorblat Quux", "product_name": "Saver"})]
+    assert plain_redactor().suspect_columns(rows) == ["customer_name"]
+    kept, _ = plain_redactor().redact_rows(rows, ["customer_name"])
+    assert kept[0].cells["customer_name"] == "[name]" and plain_redactor().suspect_columns(kept) == []
 
 
 def test_a_model_finds_a_name_that_no_list_or_cue_gives(tmp_path):

@@ -51,6 +51,10 @@ async def test_a_request_that_is_misunderstood_is_labelled_learnt_answered_and_r
     bank, bank_copy, browser, speak, tmp_path
 ):
     configure(bank_copy, "audio: false", "audio: true")
+    # The console trains only on idle time, of which other tests leave little.
+    for path in (bank_copy / "data").glob("*.csv"):
+        if path.stem != "en-GB":
+            path.unlink()
     request = speak("Somebody has run off with my handbag on the train.")
     write_wav(tmp_path / "microphone.wav", joined(hiss(5000), request, hiss(20_000)).resampled(48000))
     right_reply = bank.script.prompts["en-GB"]["reply.freeze"].text

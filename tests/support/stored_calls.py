@@ -22,7 +22,7 @@ def turn(text=None, intent=None, decision=None, confidence=0.5, prompts=(), key=
 
 
 def store_call(store, *turns, mulaw=None, **columns):
-    name = f"CA{next(_serial):032x}"
+    name = f"CA{next(_serial):f>32}"
     opening = {"started_at": time.time(), "language": turns[0]["language"], "intent": turns[0]["intent"]}
     apply(store, Entry(name, opening | {"outcome": "completed"} | columns))
     for number, each in enumerate(turns, 1):

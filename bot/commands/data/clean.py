@@ -16,6 +16,7 @@ from bot.commands.data.steps import (
     table_name,
 )
 from bot.commands.options import AsJson, BotFolder
+from bot.terminal import warn
 
 
 def clean(
@@ -47,3 +48,5 @@ def clean(
     rows = read_table([file], with_problems=True)
     kept, changes = clean(rows, known, likeness_by(encoder, similarity, across_languages), keep_recordings)
     finish(target, rows, kept, changes, as_json)
+    if odd := next((row for row in kept if row.cells.get("language") and not row.language), None):
+        warn(f"{odd.place} has the language {odd.cells['language']!r}. Training needs a tag such as en or de-DE.")

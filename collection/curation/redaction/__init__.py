@@ -1,5 +1,6 @@
 """Replacing personal data in text with a marker of its kind, such as [phone]."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from collection.curation.redaction.addresses import find_addresses
@@ -7,13 +8,18 @@ from collection.curation.redaction.names import find_names
 from collection.curation.redaction.numbers import NumberFinder
 from collection.curation.redaction.spans import Span
 from collection.curation.table import Change, TableRow
-from nlu.formats.columns import OTHER_NAMES
+from nlu.formats.columns import EMPTY, OTHER_NAMES
 from nlu.limits import LONGEST_TEXT
 
 _TEXT_COLUMNS = ("text", "translation", *OTHER_NAMES["text"], *OTHER_NAMES["translation"])
 # These are sure enough to be worth a warning in a column that is not redacted.
 _SURE_KINDS = {"email", "iban", "card"}
 _ROWS_SEARCHED = 2000
+_PERSONAL_COLUMN = re.compile(
+    r"(?:(?:customer|caller|client|contact|user|full|first|last|home|delivery|billing)_?)?"
+    r"(?:(?P<name>name|surname)|(?P<address>address|street|postcode)|(?P<phone>(?:tele)?phone|mobile)(?:_number)?"
+    r"|(?P<email>e_?mail)(?:_address)?)"
+)
 
 
 class Redactor:
@@ -41,9 +47,14 @@ class Redactor:
             cells = {name: row.cells[name] for name in (*_TEXT_COLUMNS, *columns) if row.cells.get(name)}
             if row.problem or any(len(cell) > LONGEST_TEXT for cell in cells.values()):
                 problem = row.problem or f"is longer than {LONGEST_TEXT:,} characters"
-                changes.append(Change(row.place, "dropped", "malformed", problem))
+                changes.append(Change(row.place, "dropped", "empty" if problem == EMPTY else "malformed", problem))
                 continue
-            results = {name: self.redact(cell, row.cells.get("language", "")) for name, cell in cells.items()}
+            results = {
+                name: (f"[{kind}]", [kind])
+                if (kind := _kind_of(name))
+                else self.redact(cell, row.cells.get("language", ""))
+                for name, cell in cells.items()
+            }
             if found := {name: text for name, (text, kinds) in results.items() if kinds}:
                 reason = ", ".join(sorted({kind for _, kinds in results.values() for kind in kinds}))
                 row = row.having(**found)
@@ -58,6 +69,12 @@ class Redactor:
             {
                 name
                 for name, cell in cells
-                if any(span.kind in _SURE_KINDS or cell[span.start] == "+" for span in self._numbers.find(cell, ""))
+                if (_kind_of(name) and cell[:1] not in "[")
+                or any(span.kind in _SURE_KINDS or cell[span.start] == "+" for span in self._numbers.find(cell, ""))
             }
         )
+
+
+def _kind_of(column: str) -> str | None:
+    """A cell that is nothing but a name has no cue, so its column's name must tell."""
+    return found.lastgroup if (found := _PERSONAL_COLUMN.fullmatch(column)) else None

@@ -24,6 +24,5 @@ def find_addresses(text: str) -> Iterator[Span]:
 
 @cache
 def _after_a_cue() -> re.Pattern[str]:
-    return compiled(
-        rf"\b{any_of(cues('lives_at'))}:? (?P<it>(?:<house>,? <word>|<Word>)(?:,? (?:<house>|<Word>)){{0,8}})"
-    )
+    address = "(?:<house>,? <word>|(?:<Word>,? ){1,3}<house>)(?:,? (?:<house>|<Word>)){0,8}"
+    return compiled(rf"\b{any_of(cues('lives_at'))}:? (?P<it>{address})")

@@ -5,7 +5,7 @@
 # greetings      What follows is a name if it is a listed first name.
 # common         Words that are names only with a capital or after a cue. Faker's word lists add to these.
 # not_names      Words that are never taken for names.
-# lives_at       What follows is an address, if it begins with a number or a capital.
+# lives_at       What follows is an address, if it has a house number.
 # secrets        A number of three digits or more that follows is removed.
 # at, dot        How an e-mail address is dictated.
 # names, addresses  Patterns. The group `it` is removed, or else the whole match.
@@ -59,7 +59,7 @@ fr:
   titles: [monsieur, madame, mademoiselle, mme, mlle, docteur]
   greetings: [je suis, c'est, ici, ma femme, mon mari, cordialement]
   common: [aimé aimée désire claire constant juste pierre]
-  not_names: [je j'ai et mais pas mal sur le les mon ma mes est bonjour merci pour vous avril mai juin carte]
+  not_names: [je j'ai un une et mais pas mal sur le les mon ma mes est bonjour merci pour vous avril mai juin carte]
   lives_at: [j'habite au, mon adresse est, mon adresse est le, ma nouvelle adresse est, ma nouvelle adresse est le]
   secrets: [code secret, cryptogramme, se terminant par, code postal]
   at: [arobase]

@@ -14,6 +14,7 @@ _LOCALES = (
 _WITH_WORD_LISTS = ("ar_AA", "cs_CZ", "en_US", "es_ES", "fr_FR", "it_IT", "nl_NL", "pl_PL", "ru_RU")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _PARTICLES = {"van", "von", "der", "den", "de", "del", "la", "da", "dos", "di", "bin", "al", "بن", "عبد", "أبو"}
+_GAP = re.compile(r"\s+")
 _MOST_WORDS = 4
 _SHORTEST_LISTED = 3
 
@@ -30,8 +31,11 @@ def find_names(text: str) -> Iterator[Span]:
     def goes_on(word: str) -> bool:
         return is_capital(word) or _is_listed(word, _last_names()) or _is_listed(word, _first_names())
 
+    def is_in_a_list(word: str) -> bool:
+        return word.lower() in _first_names() or word.lower() in _last_names()
+
     def is_rare(word: str) -> bool:
-        return goes_on(word) or (_may_be_name(word) and (word.lower() in _first_names() or not _is_common(word)))
+        return goes_on(word) or (_may_be_name(word) and (is_in_a_list(word) or not _is_common(word)))
 
     def is_first_name(word: str) -> bool:
         return _is_listed(word, _first_names()) or (is_capital(word) and word.lower() in _first_names())
@@ -42,6 +46,9 @@ def find_names(text: str) -> Iterator[Span]:
             is_small = key == "introductions" and not (has_case and text[cue.end() : cue.end() + 1].isupper())
             if end := _end_of_name(text, cue.end(), opens, is_rare if is_small else goes_on):
                 yield Span(cue.end(), end, "name")
+    for found in _full_name().finditer(text) if has_case else ():
+        if _may_be_name(found["it"].split()[-1]):
+            yield Span(*found.span("it"), "name")
     for word in _WORD.finditer(text):
         if _is_listed(word[0], _first_names()):
             end = _end_of_name(text, word.start(), is_first_name, goes_on)
@@ -54,13 +61,14 @@ def _end_of_name(text: str, start: int, opens: Callable[[str], bool], goes_on: C
     """0 if none starts there."""
     at, end, words = start, 0, 0
     while words < _MOST_WORDS and (word := _WORD.match(text, at)):
-        if word[0].lower() not in _PARTICLES:
+        is_initial = len(word[0]) == 1 and word[0].isupper() and text[word.end() : word.end() + 1] == "."
+        if word[0].lower() not in _PARTICLES and not is_initial:
             if not (goes_on if end else opens)(word[0]):
                 break
             end = word.end()
-        if text[word.end() : word.end() + 1] != " ":
+        if not (gap := _GAP.match(text, word.end() + is_initial)):
             break
-        at, words = word.end() + 1, words + 1
+        at, words = gap.end(), words + 1
     return end
 
 
@@ -80,6 +88,12 @@ def _may_be_name(word: str) -> bool:
 @cache
 def _cue(key: str) -> re.Pattern[str]:
     return compiled(rf"\b{any_of(cues(key))}[.:,]? +")
+
+
+@cache
+def _full_name() -> re.Pattern[str]:
+    """After an introduction, two capitalised words are a name even if the first is also a month or a city."""
+    return compiled(rf"{_cue('introductions').pattern}(?P<it><Word> +<Word>)")
 
 
 @cache

@@ -23,7 +23,9 @@ _TRACKING = re.compile(
     rf"[a-z0-9]+(?:-[a-z0-9]+){{0,5}}){_END}",
     re.I,
 )
-_DIGIT_RUN = re.compile(r"(?:\+ ?|\((?=\d+\)))?\d(?:(?:[\s./()-]{1,2}| - |(?<!\d\d), )?\d)+")
+_DIGIT_RUN = re.compile(
+    r"(?:\+ ?|\((?=\d+\)))?\d(?:(?:[\s./()\u2010-\u2015-]{1,2}| - |(?<!\d\d), |(?<=\d{4}), ?(?=\d{4}))?\d)+"
+)
 _FEWEST_DIGITS = 6
 # An earlier date may be a date of birth.
 _RECENT_DATE = re.compile(
@@ -31,7 +33,7 @@ _RECENT_DATE = re.compile(
     r"|\d\d?[.:]\d\d ?- ?\d\d?[.:]\d\d|20\d\d ?[/-] ?20\d\d"
 )
 _ROUND_SUM = re.compile(r"[1-9]\d{0,2}(?:[ .]?[\d]00)?(?:[ .]?000){1,2}")
-_CURRENCY = "$£€¥₽₩฿"
+_CURRENCY = "[$£€¥₽₩฿]"
 _LONGEST_SUM = 9
 
 
@@ -73,8 +75,9 @@ def _ibans(text: str) -> Iterator[Span]:
 
 def _kind(run: re.Match[str], language: str) -> str | None:
     digits = "".join(str(int(c)) for c in run[0] if c.isdecimal())
-    beside = (run.string[max(0, run.start() - 2) : run.start()] + run.string[run.end() : run.end() + 2]).strip()
-    is_sum = len(digits) <= _LONGEST_SUM and (_ROUND_SUM.fullmatch(run[0]) or set(beside) & set(_CURRENCY))
+    before, after = run.string[max(0, run.start() - 2) : run.start()], run.string[run.end() : run.end() + 4]
+    is_priced = re.search(f"{_CURRENCY} ?$", before) or re.match(rf" ?{_CURRENCY}(?! ?\d)", after)
+    is_sum = len(digits) <= _LONGEST_SUM and (_ROUND_SUM.fullmatch(run[0]) or is_priced)
     if len(digits) < _FEWEST_DIGITS or is_sum or _RECENT_DATE.fullmatch(run[0]):
         return None
     if run[0][0] != "+" and 13 <= len(digits) <= 19 and luhn.is_valid(digits):
