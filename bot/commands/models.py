@@ -73,10 +73,10 @@ def compare(
     from dataclasses import asdict
 
     from bot.commands.evaluate import describe_gap
-    from bot.comparison import compare_on_calls
     from bot.config.folder import open_bot
     from bot.evaluation import evaluate_on
     from bot.models import saved_model
+    from bot.review.comparison import compare_on_calls
     from nlu.scores import paired_gap
 
     bot = open_bot(folder)

@@ -13,13 +13,13 @@ from aiohttp.typedefs import Handler
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sqlalchemy.exc import DBAPIError
 
-from bot.comparison import Comparison
 from bot.console.guard import USER
 from bot.console.jobs import Jobs
 from bot.console.logins import Logins
 from bot.console.trial_line import TrialLine
 from bot.console.workspace import Snapshot, Workspace
 from bot.errors import EXPLAINED
+from bot.review.comparison import Comparison
 from collection.store import Store
 
 

@@ -8,12 +8,12 @@ from sqlalchemy import func, select
 
 from bot.commands.cards import doubts
 from bot.commands.facts import facts_of
-from bot.comparison import Comparison, Difference, Trial
 from bot.console.jobs import Job
 from bot.console.visits import Console, Visit, address, see
 from bot.errors import EXPLAINED, BotError
 from bot.models import SavedModel, roll_back, saved_model, use_model, versions, way_back
 from bot.records.tables import turns
+from bot.review.comparison import Comparison, Difference, Trial
 from bot.review.tables import State, items
 
 _MOST_LISTED, _MOST_DIFFERENCES = 30, 100
