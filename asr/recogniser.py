@@ -25,6 +25,8 @@ class Piece:
 class Recognition:
     hypotheses: NBest
     language: LanguageChoice
+    # Only from a recogniser that translates, and for speech that was not in English.
+    english: NBest = ()
 
 
 class Recogniser(Protocol):

@@ -17,17 +17,15 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from asr.hypotheses import Hypothesis
-from bot.cache.embeddings import CachedEncoder
-from bot.cache.models import encoder_folder
 from bot.cache.transcripts import with_transcripts
 from bot.config.folder import open_bot
 from bot.config.languages import PHRASEBOOKS, translation_in
 from bot.dialogue.words import Words
+from bot.inference.text import predict_all
 from bot.training import trained_model
 from bot.voice.espeak import speak
 from nlu.data import Example, Recording, read_examples
 from nlu.labels import primary
-from nlu.model import IntentModel
 from telephony.audio import LINE_RATE, Audio
 from telephony.files import write_wav
 
@@ -53,9 +51,9 @@ def likeness(example):
     return SequenceMatcher(None, *letters, autojunk=False).ratio()
 
 
-def score_requests(examples, model, encode):
+def score_requests(examples, bot, model):
     def right(pairs):
-        predictions = model.predict([request for _, request in pairs], encode, model.card.thresholds) if pairs else []
+        predictions = predict_all(bot, model, [request for _, request in pairs])
         return sum(p.intent == e.intent for (e, _), p in zip(pairs, predictions, strict=True)) / len(examples)
 
     return {
@@ -83,8 +81,7 @@ def main():
     parser.add_argument("--each", type=int, default=40, help="requests drawn from each language")
     options = parser.parse_args()
     bot = open_bot(options.bot)
-    model = IntentModel.load(trained_model(bot).folder)
-    encode = CachedEncoder(encoder_folder(model.card.settings.encoder, bot.folder, "int8")).encode
+    model = trained_model(bot)
     lists = {path.stem: translation_in(PHRASEBOOKS, path.stem).words for path in sorted(PHRASEBOOKS.glob("*.yaml"))}
     groups = by_language(read_examples(options.requests)).values()
     drawn = [e for group in groups for e in random.Random(0).sample(group, min(options.each, len(group)))]
@@ -102,7 +99,7 @@ def main():
             heard = with_transcripts(hearer, requests + answers, prefer_audio=True)
             asked = by_language(heard[: len(requests)])
             for tag, group in by_language(heard[len(requests) :]).items():
-                scores = score_requests(asked[tag], model, encode) if tag in asked else {}
+                scores = score_requests(asked[tag], bot, model) if tag in asked else {}
                 scores |= score_answers(group, Words([lists[tag]]))
                 print(json.dumps({"whisper": whisper, "language": tag, **scores}), flush=True)
 

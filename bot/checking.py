@@ -13,6 +13,7 @@ import aiohttp
 import phonenumbers
 
 from bot.campaigns.files import load_campaigns
+from bot.config.endpoint import endpoint_of
 from bot.config.folder import Bot
 from bot.config.languages import for_language, setting_for
 from bot.config.tasks import is_loopback
@@ -26,6 +27,8 @@ from bot.store.database import open_store
 from bot.training import mismatches
 from bot.voice.clips import load_clips, voice_of
 from bot.voice.synthesis import ESPEAK
+from nlu.classifiers import kind_named
+from nlu.errors import EndpointError
 from telephony.twilio import signature
 
 _TIMEOUT_S = 5
@@ -48,6 +51,7 @@ def check_bot(bot: Bot, public_url: str | None) -> Iterator[Finding]:
         "recogniser": _inference,
         "service": _service,
         "store": _store,
+        **({"endpoint": _endpoint} if bot.config.endpoint else {}),
         "public URL": lambda bot: _public(public_url),
     }
     for name, check in checks.items():
@@ -126,6 +130,29 @@ def _service(bot: Bot) -> Iterator[Problem]:
             f"Nothing answers at {url.netloc} ({error.strerror or error}). Start the service, or correct its url.",
         )
     service_secret()
+
+
+def _endpoint(bot: Bot) -> Iterator[Problem]:
+    """One request that holds no caller's words. A failure is only a warning, since calls go on without it."""
+    from nlu.chat import Chat, Question
+
+    model = current_model(bot)
+    prompted = model.card.settings.base if model and kind_named(model.card.settings.classifier).remote else None
+    endpoint = endpoint_of(bot.config.endpoint, prompted, on_call=True)
+    if urlsplit(endpoint.url).scheme == "http" and not is_loopback(endpoint.url):
+        yield (
+            "warning",
+            "The endpoint is reached by http, so callers' words and the key travel in the clear. Use https.",
+        )
+    try:
+        (answer,) = Chat(endpoint).ask(
+            [Question('Answer with JSON alone: {"ready": "yes"}.', "Ready?", "ready", ["yes"])]
+        )
+    except EndpointError as error:
+        yield "warning", str(error)
+    else:
+        if not answer.value:
+            yield "warning", f"{endpoint.model} did not keep to a JSON schema. Use a model that does."
 
 
 def _store(bot: Bot) -> Iterator[Problem]:

@@ -1,22 +1,20 @@
 """From a bot's examples to its current model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from bot.cache.models import encoder_folder
-from bot.cache.transcripts import with_transcripts
-from bot.child import run_in_child
 from bot.config.folder import Bot
-from bot.config.schema import Config
 from bot.dialogue.destinations import destinations_of
 from bot.errors import EXPLAINED
-from bot.labelled import read_labelled, warn_of_conflicts, without_silence
+from bot.labelled import read_labelled, warn_of_conflicts
 from bot.models import SavedModel, add_model, current_model, training_lock
-from bot.terminal import note, steps, warn
-from nlu.card import Settings
+from bot.systems import System, Training
+from bot.terminal import note, warn
+from bot.translation import ENDPOINT
+from nlu.card import ModelCard
+from nlu.classifiers import kind_named
 from nlu.consistency import parents_of, with_known_intents
 from nlu.data import Example
 from nlu.errors import DataError
@@ -41,25 +39,35 @@ def train_bot(
     seed: int = 0,
     stand_ins: Sequence[Example] = (),
     switch: bool = True,
+    system: System | None = None,
 ) -> SavedModel:
     config = bot.config
     examples = training_examples(bot, files, stand_ins)
     parents = parents_of(examples, config.parent_of, config.parents)
     warn_of_conflicts(examples)
-    examples = without_silence(with_transcripts(bot, examples, prefer_audio))
+    _check_intents(bot, examples)
+    system = (system or System()).ready(bot)
+    examples = system.requests(bot, examples, prefer_audio)
+    _check_intents(bot, examples)
+    named = [str(path.resolve()) for path in files]
+    _warn_of_what_is_dropped(bot, named, system)
+    training = Training(bot, system.settings(bot, seed), examples, parents, named, prefer_audio)
+    model = add_model(bot, training.into, switch)
+    report_mismatch(bot, model)
+    return model
+
+
+def repeat_arguments(card: ModelCard) -> list[str]:
+    """The flags with which `bot train` makes the same kind of model again."""
+    return [*System.of(card.settings).arguments, *["--audio"] * card.audio]
+
+
+def _check_intents(bot: Bot, examples: Sequence[Example]) -> None:
     if len({example.intent for example in examples} - {OUT_OF_SCOPE}) < 2:
         raise DataError(
             "Training needs examples of at least two intents. Put a file with the columns text and intent "
             f"in {bot.folder / 'data'}, or run `bot train FILE`."
         )
-    encoder = encoder_folder(config.models.encoder, bot.folder, "int8")
-    named = [str(path.resolve()) for path in files]
-    _warn_of_dropped_files(bot, named)
-    given = {"files": named, "audio": prefer_audio}
-    fit = partial(run_in_child, _fit, examples, parents, _settings(config, seed), encoder, given)
-    model = add_model(bot, fit, switch)
-    report_mismatch(bot, model)
-    return model
 
 
 def training_examples(bot: Bot, files: Sequence[Path], stand_ins: Sequence[Example] = ()) -> list[Example]:
@@ -92,9 +100,15 @@ def mismatches(bot: Bot, model: SavedModel) -> Iterator[tuple[bool, str]]:
             False,
             f"Only parents are predicted, so {', '.join(idle)} will transfer. Give each an action under `parents`.",
         )
-    own, wanted = model.card.settings, _settings(bot.config, model.card.settings.seed)
+    own, wanted = model.card.settings, System().settings(bot, model.card.settings.seed)
+    kind = kind_named(own.classifier)
+    if not bot.config.endpoint and (kind.remote or ENDPOINT in own.translators):
+        yield (
+            False,
+            f"Model {model.version} was trained with an `endpoint`, and bot.yaml has none. Calls go on without.",
+        )
     differs = {
-        "models.encoder": own.encoder != wanted.encoder,
+        "models.encoder": own.encoder != wanted.encoder and (kind.uses_encoder or kind.remote),
         "models.predict": own.predict != wanted.predict,
         "misroute_rate": (own.misroute_rate, own.stricter_rates) != (wanted.misroute_rate, wanted.stricter_rates),
         "parent": any(model.card.parents.get(k) != v for k, v in bot.config.parent_of.items() if k in trained),
@@ -103,7 +117,7 @@ def mismatches(bot: Bot, model: SavedModel) -> Iterator[tuple[bool, str]]:
         yield False, f"Model {model.version} was trained with another `{key}`, and keeps it until you run `bot train`."
 
 
-def _warn_of_dropped_files(bot: Bot, named: Sequence[str]) -> None:
+def _warn_of_what_is_dropped(bot: Bot, named: Sequence[str], system: System) -> None:
     """A damaged model must not stop its own replacement."""
     with suppress(*EXPLAINED):
         before, own = current_model(bot), {path.name for path in bot.example_files()}
@@ -112,29 +126,5 @@ def _warn_of_dropped_files(bot: Bot, named: Sequence[str]) -> None:
                 f"Model {before.version} also learnt from {', '.join(dropped)}, and the new one will not. "
                 f"Name each file again, or put it in {bot.folder / 'data'}."
             )
-
-
-def _settings(config: Config, seed: int) -> Settings:
-    return Settings(
-        encoder=config.models.encoder,
-        predict=config.models.predict,
-        seed=seed,
-        misroute_rate=config.misroute_rate,
-        stricter_rates={name: intent.misroute_rate for name, intent in config.intents.items() if intent.misroute_rate},
-    )
-
-
-def _fit(
-    examples: Sequence[Example],
-    parents: Mapping[str, str],
-    settings: Settings,
-    encoder: Path,
-    given: Mapping[str, object],
-    to: Path,
-) -> None:
-    from bot.cache.embeddings import CachedEncoder
-    from nlu.training.recipe import fit
-
-    with steps("Fitting") as report:
-        model = fit(examples, parents, settings, CachedEncoder(encoder).encode, report)
-    replace(model, card=model.card.model_copy(update=given)).save(to)
+        if before and system == System() and (flags := System.of(before.card.settings).arguments):
+            warn(f"Model {before.version} was trained with {shlex.join(flags)}, and the new one will be the default.")

@@ -7,13 +7,14 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from nlu.classifiers import DEFAULT
 from nlu.decision import Thresholds
 from nlu.errors import ModelError
 from nlu.hierarchy import Hierarchy, Task
 from nlu.labels import OUT_OF_SCOPE
 from nlu.scores import Score
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class _Part(BaseModel):
@@ -28,6 +29,17 @@ class Settings(_Part):
     seed: int = 0
     misroute_rate: float = 0.01
     stricter_rates: dict[str, float] = {}
+    classifier: str = DEFAULT
+    # The pretrained model that was tuned, or the endpoint's model that is prompted.
+    base: str | None = None
+    epochs: int | None = None
+    # If there are any, requests are put into English first. All of them teach, and the first that can is served.
+    translators: list[str] = []
+
+    @property
+    def format_version(self) -> int:
+        """A reader of format 1 would take any model for an MLP of untranslated requests."""
+        return 1 if self.classifier == DEFAULT and not self.translators else FORMAT_VERSION
 
 
 class Promise(_Part):
@@ -65,6 +77,8 @@ class ModelCard(_Part):
     # Whether recordings were used where a row had text too.
     audio: bool = False
     fingerprint: str
+    # Calibration multiplies the classifier's logits by this.
+    scale: float = 1.0
     thresholds: Thresholds
     promises: list[Promise]
     held_out: HeldOut | None
@@ -85,9 +99,9 @@ class ModelCard(_Part):
         path = folder / "model.json"
         try:
             document = json.loads(path.read_bytes())
-            if (version := document["format_version"]) != FORMAT_VERSION:
+            if (version := document["format_version"]) not in range(1, FORMAT_VERSION + 1):
                 raise ModelError(
-                    f"{folder} is a model of format {version}, and this Intentline reads format {FORMAT_VERSION}. "
+                    f"{folder} is a model of format {version}, and this Intentline reads up to {FORMAT_VERSION}. "
                     "Upgrade Intentline, or run `bot train`."
                 )
             return cls.model_validate(document)

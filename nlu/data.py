@@ -33,6 +33,8 @@ class Transcript:
     audio_digest: str
     # Empty if nothing was said.
     hypotheses: Request
+    # The recogniser's own translation, if it was asked for one.
+    english: Request = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +53,15 @@ class Example:
     transcript: Transcript | None = None
     # Labelled because the bot was in doubt. It is learnt from, but is no fair sample of what callers say.
     doubted: bool = False
+    # Such a row counts as model-written too.
+    machine_translated: bool = False
+    # Set for a model that translates first, and then used in place of both the text and the transcript.
+    english: Request = ()
 
     @property
     def request(self) -> Request:
+        if self.english:
+            return self.english
         return self.transcript.hypotheses if self.transcript else [(self.text, 1.0)] if self.text else []
 
 
@@ -75,6 +83,7 @@ def example_of(table: Path, row: Row) -> Example:
         raise DataError(f"{row.place} has neither text nor a path. Fill one in, or remove the row.")
     if len(text) > LONGEST_TEXT:
         raise DataError(f"{row.place} is longer than {LONGEST_TEXT:,} characters. Give one request a row.")
+    origin = name_key(cells.get("origin", ""))
     return Example(
         text,
         cells["intent"],
@@ -84,8 +93,9 @@ def example_of(table: Path, row: Row) -> Example:
         row.place,
         speaker=cells.get("speaker") or None,
         translation=" ".join(cells.get("translation", "").split()) or None,
-        model_written=name_key(cells.get("origin", "")) == "model_written",
-        doubted=name_key(cells.get("origin", "")) == "reviewed_turn",
+        model_written=origin in ("model_written", "machine_translated"),
+        doubted=origin == "reviewed_turn",
+        machine_translated=origin == "machine_translated",
     )
 
 

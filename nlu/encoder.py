@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +18,7 @@ Encode = Callable[[Sequence[str]], Matrix]
 
 # The subfolder that holds a model which could not be converted.
 UNCONVERTED = "unconverted"
+_BATCH_SIZE = 32
 
 
 class Encoder(Protocol):
@@ -35,6 +37,16 @@ def load_encoder(folder: Path, device: str = "cpu", compute_type: str = "int8", 
 
         return TorchEncoder(folder / UNCONVERTED, device)
     return ConvertedEncoder(folder, device, compute_type, lanes)
+
+
+def in_batches(encoder: Encoder, texts: Sequence[str], lanes: int) -> Matrix:
+    """Any number of texts."""
+    if len(texts) <= _BATCH_SIZE:
+        return encoder.encode(texts)
+    order = np.argsort([encoder.length(text) for text in texts], kind="stable")
+    batches = ([texts[at] for at in order[start : start + _BATCH_SIZE]] for start in range(0, len(texts), _BATCH_SIZE))
+    with ThreadPoolExecutor(lanes) as threads:
+        return np.concatenate(list(threads.map(encoder.encode, batches)))[np.argsort(order)]
 
 
 class ConvertedEncoder:

@@ -11,3 +11,11 @@ class DataError(UnderstandingError):
 
 class ModelError(UnderstandingError):
     """A saved model or an encoder could not be loaded."""
+
+
+class EndpointError(UnderstandingError):
+    """The endpoint gave no usable answer. The message quotes nothing that a caller said."""
+
+
+class TranslationError(UnderstandingError):
+    """A translator could not be loaded, or does not know a language."""

@@ -7,11 +7,11 @@ import numpy as np
 
 from nlu.data import Example, Request
 from nlu.decision import Thresholds
-from nlu.encoder import Encode
 from nlu.hierarchy import Probabilities, Task
 from nlu.identity import digests
 from nlu.labels import OUT_OF_SCOPE
-from nlu.model import IntentModel
+from nlu.life_cycle import Runtime
+from nlu.model import IntentModel, Predictor
 from nlu.scores import Outcome, Score, f1_by_label, language_of, score, score_by
 
 _ROWS_AT_ONCE = 20_000
@@ -33,12 +33,15 @@ class Evaluation:
     # With only the best hypothesis of each recording. None if there are no recordings.
     top_hypothesis: Score | None
     trained_on: int
+    machine_translated: int = 0
 
 
-def evaluate(model: IntentModel, thresholds: Thresholds, examples: Sequence[Example], encode: Encode) -> Evaluation:
+def evaluate(model: IntentModel, thresholds: Thresholds, examples: Sequence[Example], runtime: Runtime) -> Evaluation:
+    predictor = model.start(runtime)
+
     def judge(requests: Sequence[Request], chances: Sequence[Probabilities | None], task: Task) -> list[Outcome]:
         settings = model.card.settings.model_copy(update={"predict": task})
-        tested = replace(model, card=model.card.model_copy(update={"settings": settings}))
+        tested = replace(predictor, card=model.card.model_copy(update={"settings": settings}))
         target = tested.card.hierarchy.target
         return [
             Outcome(example, target(example.intent), tested.decide(request, chance, thresholds) if chance else None)
@@ -46,12 +49,12 @@ def evaluate(model: IntentModel, thresholds: Thresholds, examples: Sequence[Exam
         ]
 
     hierarchy, requests = model.card.hierarchy, [example.request for example in examples]
-    chances = _probabilities(model, requests, encode)
+    chances = _probabilities(predictor, requests)
     outcomes = judge(requests, chances, hierarchy.task)
     top_hypothesis = None
     if any(example.transcript for example in examples):
         tops = [request[:1] for request in requests]
-        top_hypothesis = score(judge(tops, _probabilities(model, tops, encode), hierarchy.task))
+        top_hypothesis = score(judge(tops, _probabilities(predictor, tops), hierarchy.task))
     kinds = score_by(outcomes, lambda outcome: OUT_OF_SCOPE if outcome.truth == OUT_OF_SCOPE else "request")
     known = set(model.trained_on.tolist())
     return Evaluation(
@@ -66,11 +69,12 @@ def evaluate(model: IntentModel, thresholds: Thresholds, examples: Sequence[Exam
         {task: score(judge(requests, chances, task)) for task in Task if hierarchy.parents},
         top_hypothesis,
         int(np.sum([not known.isdisjoint(digests(example)) for example in examples])),
+        sum(example.machine_translated for example in examples),
     )
 
 
-def _probabilities(model: IntentModel, requests: Sequence[Request], encode: Encode) -> list[Probabilities | None]:
+def _probabilities(predictor: Predictor, requests: Sequence[Request]) -> list[Probabilities | None]:
     spoken = [request for request in requests if request]
     parts = (spoken[start : start + _ROWS_AT_ONCE] for start in range(0, len(spoken), _ROWS_AT_ONCE))
-    found = (chances for part in parts for chances in model.probabilities(part, encode))
+    found = (chances for part in parts for chances in predictor.probabilities(part))
     return [next(found) if request else None for request in requests]

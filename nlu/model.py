@@ -1,61 +1,67 @@
-"""A trained intent model: saved as JSON and safetensors, and run with NumPy alone."""
+"""A trained intent model: any classifier, with what all of them share around it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file
 
 from nlu.aggregation import combined
 from nlu.card import ModelCard
+from nlu.classifiers import kind_named
 from nlu.data import Request
 from nlu.decision import Prediction, Thresholds, decide
-from nlu.encoder import Encode, Matrix
 from nlu.errors import ModelError
 from nlu.hierarchy import Probabilities
 from nlu.identity import Digests
-from nlu.mlp import Mlp, softmax
-from nlu.ngrams import Ngrams
+from nlu.life_cycle import Classifier, Logits, Runtime
+from nlu.mlp import softmax
 from nlu.refusals import refuses
+
+TRAINED_ON = "trained_on.safetensors"
+# The subfolder with a whole local model, for when a remote one gives no answer.
+FALLBACK = "fallback"
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A model that has been started."""
+
+    card: ModelCard
+    logits: Logits
+
+    def predict(self, requests: Sequence[Request], thresholds: Thresholds) -> list[Prediction]:
+        each = zip(requests, self.probabilities(requests), strict=True)
+        return [self.decide(request, probabilities, thresholds) for request, probabilities in each]
+
+    def probabilities(self, requests: Sequence[Request]) -> list[Probabilities]:
+        labels = self.card.labels
+        rows = combined(requests, labels, lambda texts: softmax(self.card.scale * self.logits(texts)))
+        return [dict(zip(labels, row, strict=True)) for row in rows.tolist()]
+
+    def decide(self, request: Request, probabilities: Probabilities, thresholds: Thresholds) -> Prediction:
+        return decide(probabilities, thresholds, self.card.hierarchy, may_act=not refuses(request[0][0]))
 
 
 @dataclass(frozen=True, eq=False)
 class IntentModel:
     card: ModelCard
-    mlp: Mlp
-    ngrams: Ngrams
+    classifier: Classifier
     # Of the rows that it was trained on, so that a test can tell if it is fair.
     trained_on: Digests
 
-    def predict(self, requests: Sequence[Request], encode: Encode, thresholds: Thresholds) -> list[Prediction]:
-        each = zip(requests, self.probabilities(requests, encode), strict=True)
-        return [self.decide(request, probabilities, thresholds) for request, probabilities in each]
-
-    def probabilities(self, requests: Sequence[Request], encode: Encode) -> list[Probabilities]:
-        def classify(texts: list[str]) -> Matrix:
-            return softmax(self.mlp.logits(encode(texts)) + self.ngrams.logits(texts))
-
-        labels = self.card.labels
-        return [dict(zip(labels, row, strict=True)) for row in combined(requests, labels, classify).tolist()]
-
-    def decide(self, request: Request, probabilities: Probabilities, thresholds: Thresholds) -> Prediction:
-        return decide(probabilities, thresholds, self.card.hierarchy, may_act=not refuses(request[0][0]))
-
-    def save(self, folder: Path) -> None:
-        self.card.save(folder)
-        parts = {"mlp": vars(self.mlp), "ngrams": vars(self.ngrams), "trained_on": {"digests": self.trained_on}}
-        for name, arrays in parts.items():
-            contiguous = {key: np.ascontiguousarray(array) for key, array in arrays.items()}
-            (folder / f"{name}.safetensors").write_bytes(save(contiguous))
+    def start(self, runtime: Runtime) -> Predictor:
+        return Predictor(self.card, self.classifier.start(runtime))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         card = ModelCard.load(folder)
+        kind = kind_named(card.settings.classifier)
+        if kind.remote:
+            cls.load(folder / FALLBACK)
         try:
-            mlp, ngrams, rows = (load_file(folder / f"{name}.safetensors") for name in ("mlp", "ngrams", "trained_on"))
-            return cls(card, Mlp(**mlp), Ngrams(**ngrams), rows["digests"])
-        except (OSError, SafetensorError, TypeError, KeyError) as error:
+            return cls(card, kind.load(folder), load_file(folder / TRAINED_ON)["digests"])
+        except (OSError, SafetensorError, TypeError, KeyError, ValueError) as error:
             raise ModelError(f"The weights in {folder} are missing or damaged. Run `bot train`.") from error

@@ -19,11 +19,11 @@ _BATCHES_AT_ONCE = 16
 
 
 class CachedEncoder:
-    def __init__(self, folder: Path, worth_telling: int = 1) -> None:
-        self._folder, self._worth_telling = folder, worth_telling
+    def __init__(self, folder: Path, worth_telling: int = 1, store: Path | None = None) -> None:
+        self._folder, self._worth_telling, self._store = folder, worth_telling, store
 
     def encode(self, texts: Sequence[str]) -> Matrix:
-        with open_store("embeddings", self._folder.name) as store:
+        with open_store("embeddings", self._folder.name, self._store) as store:
             if missing := {text for text in texts if not store.get(text)}:
                 if len(missing) >= self._worth_telling:
                     note(f"Encoding {len(missing):,} new texts")

@@ -41,5 +41,5 @@ def _explained(what: str) -> Iterator[None]:
     except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.
         raise DownloadError(
             f"Could not download {what} from huggingface.co ({type(error).__name__}). "
-            "Check the name and the network, or give a local copy in bot.yaml."
+            "Check the name and the network, or give the folder of a local copy in its place."
         ) from error

@@ -28,6 +28,10 @@ def encoder_folder(name: str, bot_folder: Path, quantization: str) -> Path:
     return _converted("encoder", name, _local_folder(name, bot_folder), quantization)
 
 
+def translator_folder(name: str, bot_folder: Path) -> Path:
+    return _converted("translator", name, _local_folder(name, bot_folder), "int8")
+
+
 def plain_folder(name: str, bot_folder: Path) -> Path:
     """A model as its makers published it."""
     if local := _local_folder(name, bot_folder):
@@ -53,7 +57,7 @@ def _local_folder(name: str, bot_folder: Path) -> Path | None:
     if folder.is_dir():
         return folder.resolve()
     if name.startswith((".", "/", "~")):
-        raise ConfigError(f"There is no model folder at {folder}. Correct its path in bot.yaml.")
+        raise ConfigError(f"There is no model folder at {folder}. Correct its path, in bot.yaml or the command.")
     return None
 
 
@@ -85,9 +89,11 @@ def _convert(kind: str, source: Path, target: Path, quantization: str) -> None:
     transformers.logging.disable_progress_bar()
     from asr.conversion import convert_whisper
     from nlu.conversion import convert_encoder
+    from nlu.translation.conversion import convert_translator
 
+    converters = {"whisper": convert_whisper, "encoder": convert_encoder, "translator": convert_translator}
     try:
-        (convert_whisper if kind == "whisper" else convert_encoder)(source, target, quantization)
+        converters[kind](source, target, quantization)
     except (ValueError, OSError) as error:
         raise BotError(f"Could not convert the {kind} model in {source}: {error}") from error
 

@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from bot.cache.folders import cache_root
 from bot.errors import BotError
@@ -24,8 +25,8 @@ class Store:
 
 
 @contextmanager
-def open_store(kind: str, name: str) -> Iterator[Store]:
-    path = cache_root() / kind / f"{name}.sqlite"
+def open_store(kind: str, name: str, elsewhere: Path | None = None) -> Iterator[Store]:
+    path = elsewhere or cache_root() / kind / f"{name}.sqlite"
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=60)) as database:

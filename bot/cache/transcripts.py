@@ -6,6 +6,7 @@ import json
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from asr.hypotheses import MOST_HYPOTHESES
 from bot import __version__
@@ -23,7 +24,7 @@ from nlu.errors import DataError
 
 
 def with_transcripts(
-    bot: Bot, examples: Sequence[Example], prefer_audio: bool, beam: int = MOST_HYPOTHESES
+    bot: Bot, examples: Sequence[Example], prefer_audio: bool, beam: int = MOST_HYPOTHESES, translates: bool = False
 ) -> list[Example]:
     """Recognise the rows that have no text, or with `prefer_audio` every row that has a recording."""
     spoken = {e.recording: e.place for e in examples if e.recording and (prefer_audio or not e.text)}
@@ -36,12 +37,12 @@ def with_transcripts(
         recording: f"{digest} {recording.language or bot.config.call_language()}"
         for recording, digest in digests.items()
     }
-    with open_store("transcripts", _recogniser_name(bot, beam)) as store:
+    with open_store("transcripts", _recogniser_name(bot, beam, translates)) as store:
         if missing := {recording: key for recording, key in keys.items() if not store.get(key)}:
             note(f"Transcribing {len(missing):,} new recordings")
-            asyncio.run(_transcribe(bot, missing, spoken, beam, store))
+            asyncio.run(_transcribe(bot, missing, spoken, beam, translates, store))
         found = {
-            recording: Transcript(digests[recording], [(t, weight) for t, weight in json.loads(store.get(key) or b"")])
+            recording: _transcript(digests[recording], json.loads(store.get(key) or b""), translates)
             for recording, key in keys.items()
         }
     return [
@@ -50,6 +51,12 @@ def with_transcripts(
         else example
         for example in examples
     ]
+
+
+def _transcript(digest: str, stored: list[Any], translates: bool) -> Transcript:
+    return Transcript(
+        digest, *([(text, weight) for text, weight in each] for each in (stored if translates else [stored]))
+    )
 
 
 def _digest(recording: Recording, place: str) -> str:
@@ -62,21 +69,22 @@ def _digest(recording: Recording, place: str) -> str:
         raise DataError(f"{place}: Cannot read {recording.path}: {error.strerror}.") from error
 
 
-def _recogniser_name(bot: Bot, beam: int) -> str:
+def _recogniser_name(bot: Bot, beam: int, translates: bool) -> str:
     models = bot.config.models
     on = device.cuda() if models.device != "cpu" and device.has_gpu() else device.cpu()
-    whisper = whisper_folder(models.whisper or on.default_whisper, bot.folder, on.compute_type)
+    whisper = whisper_folder(device.whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
     changed = (whisper / "model.bin").stat().st_mtime_ns
-    return cache_name(whisper.name, str(whisper), changed, sorted(models.vosk.items()), beam, __version__)
+    details = (str(whisper), changed, sorted(models.vosk.items()), beam, __version__, *["english"] * translates)
+    return cache_name(whisper.name, *details)
 
 
 async def _transcribe(
-    bot: Bot, keys: Mapping[Recording, str], places: Mapping[Recording, str], beam: int, store: Store
+    bot: Bot, keys: Mapping[Recording, str], places: Mapping[Recording, str], beam: int, translates: bool, store: Store
 ) -> None:
     """A bad recording is reported at the end, so that the work on the others is kept."""
     configure_logs(logging.WARNING)
     problems = []
-    async with running_inference(bot, None, live=False, beam=beam) as running:
+    async with running_inference(bot, None, live=False, beam=beam, translates=translates) as running:
         with progress() as bar:
             task = bar.add_task("Transcribing", total=len(keys))
             async for recording, heard in replay_recordings(running.inference, keys, bot.config.call_language()):
@@ -84,7 +92,10 @@ async def _transcribe(
                     problems.append(f"{places[recording]}: {heard}")
                 else:
                     hypotheses = [(h.text, h.weight) for h in (heard.hypotheses if heard else ())]
-                    store.put([(keys[recording], json.dumps(hypotheses).encode())])
+                    english = [(h.text, h.weight) for h in (heard.english if heard else ())]
+                    # Speech that was in English, or that Vosk heard, comes back as it was.
+                    both = [hypotheses, english if heard and heard.latest.english else []]
+                    store.put([(keys[recording], json.dumps(both if translates else hypotheses).encode())])
                 bar.advance(task)
     if problems:
         raise DataError("\n".join([f"{len(problems):,} recording(s) could not be used:", *problems[:10]]))

@@ -75,9 +75,13 @@ class CallLine:
         self._ear = Ear(keep_ms=setup.patience.longest_turn_ms + RECOGNITION_MS)
         self._turns = TurnTaking(setup.patience, clock_ms())
         live = not setup.patience.hear_out
-        self._recognitions = Recognitions(setup.inference, self._ear, live, self._recognised, self._handle)
+        self._recognitions = Recognitions(
+            setup.inference, self._ear, live, self._recognised, self._handle, self._may_leave
+        )
         self._marks = itertools.count(1)
         self._expect: Expect | None = None
+        # What the question expected that the caller last spoke in answer to.
+        self._answered: Expect | None = None
         self._secret = self._last_was_concealed = False
         self._answer: asyncio.Future[Finished] | None = None
         self._answered_at_ms = clock_ms()
@@ -109,6 +113,8 @@ class CallLine:
         speech = finished.answer.speech
         if speech and self._language.candidates and speech.latest.language.candidates:
             self._language = speech.latest.language
+        if speech and not finished.answer.continues:
+            self._answered = expect
         self._last_was_concealed = self._conceals(speech, finished.answer.continues)
         self._observe(concealed(finished) if self._last_was_concealed else finished)
         return finished.answer
@@ -169,6 +175,12 @@ class CallLine:
             or (continues and self._last_was_concealed)
             or (heard is not None and self._setup.may_be_secret(heard))
         )
+
+    def _may_leave(self, heard: Heard) -> bool:
+        """Only a request goes to an endpoint. The answer to any other question should not wait for one."""
+        continues = not self._turns.utterance or bool(self._turns.utterance.earlier)
+        is_request = self._expect is Expect.REQUEST or (continues and self._answered is Expect.REQUEST)
+        return is_request and not self._conceals(heard, continues)
 
     def _recognised(self, request: Recognise, heard: Heard) -> None:
         wait_ms = self._setup.wait_ms(self._expect, heard, request.pace)

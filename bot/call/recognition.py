@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from asr.language import LanguageChoice
@@ -28,6 +28,8 @@ class Inference:
     vosk: Mapping[str, Vosk] = field(default_factory=dict)
     # For work that no caller is kept waiting by, and which gives way to theirs.
     gives_way: bool = False
+    # Asks an endpoint, whose answer replaces the worker's. It is not given what may hold a secret.
+    reconsider: Callable[[Heard], Awaitable[Heard]] | None = None
 
 
 class Recognitions:
@@ -38,9 +40,10 @@ class Recognitions:
         live: bool,
         on_heard: Callable[[Recognise, Heard], None],
         on_failure: Callable[[RecognitionFailed], None],
+        may_leave: Callable[[Heard], bool],
     ) -> None:
         self._inference, self._ear, self._live = inference, ear, live
-        self._on_heard, self._on_failure = on_heard, on_failure
+        self._on_heard, self._on_failure, self._may_leave = on_heard, on_failure, may_leave
         self._decoders = {tag: IncrementalDecoder(model, ear) for tag, model in inference.vosk.items()}
         self._task: asyncio.Task[None] | None = None
         self._ticket: Ticket | None = None
@@ -81,6 +84,8 @@ class Recognitions:
             job = await self._job(request, language)
             self._ticket = self._inference.scheduler.submit(job, self._urgency)
             heard = await self._ticket.result
+            if self._inference.reconsider and self._may_leave(heard):
+                heard = await self._inference.reconsider(heard)
         except Exception as error:
             self._on_failure(RecognitionFailed(request.turn, request.revision, error))
         else:
@@ -104,6 +109,7 @@ class Recognitions:
             model_version=self._inference.model_version if request.may_be_last else None,
             ending=self._ear.audio(ending) if self._live and request.may_be_last else None,
             deadline=self._deadline(),
+            earlier_english=request.earlier.english if request.earlier else (),
         )
 
     def _deadline(self) -> float | None:

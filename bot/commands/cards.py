@@ -6,12 +6,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from bot.models import SavedModel
+    from nlu.card import ModelCard
 
 
 def model_fields(model: "SavedModel") -> dict[str, object]:
     card = model.card.model_dump(mode="json", exclude={"format_version", "labels"})
     own = {"version": model.version, "path": str(model.folder), "intents": model.card.intents}
     return own | card | {"thresholds": asdict(model.thresholds)}
+
+
+def described(card: "ModelCard") -> str:
+    """Which system it is, such as "finetuned (LaBSE), on requests translated into English"."""
+    settings = card.settings
+    translated = ", on requests translated into English" if settings.translators else ""
+    return f"{settings.classifier} ({settings.base or settings.encoder}){translated}"
 
 
 def rate(share: float) -> str:

@@ -30,7 +30,7 @@ def classify(
     bot = open_bot(folder)
     predict = text_classifier(bot, trained_model(bot))
     for text in requests:
-        prediction = predict([(text, 1)]) if text.strip() else None
+        prediction = predict([(text, 1)], language) if text.strip() else None
         if as_json:
             print_json({"text": text, **prediction_fields(prediction), "language": language})
         else:

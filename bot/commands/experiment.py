@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from bot.commands.options import AsJson, BotFolder, PreferAudio, Seed, checked_language
+from bot.commands.options import AsJson, BotFolder, PreferAudio, Seed, checked_language, checked_languages
 from bot.commands.output import print_json
+from bot.commands.systems import Epochs, Translators, system_named
 from bot.commands.tables import print_table
 from bot.errors import BotError
-from bot.terminal import warn
+from bot.terminal import complain, warn
 
 if TYPE_CHECKING:
     from bot.config.folder import Bot
@@ -25,7 +26,7 @@ T = TypeVar("T")
 
 app = typer.Typer(
     name="experiment",
-    help="Run a paper's protocol on labelled data. The bot's models are left alone.",
+    help="Run a paper's protocol on labelled data, or compare classifiers. The bot's models are left alone.",
     no_args_is_help=True,
     epilog="Example: bot experiment gerz minds14/",
 )
@@ -129,6 +130,46 @@ def he(
                 print_json({"task": task, "measure": measure, "by_language": each})
         else:
             print_table([title, *figures[Task.FLAT]], ([t, *map(_points, f.values())] for t, f in figures.items()))
+
+
+@app.command(epilog="Example: bot experiment compare train.csv test.csv --classifiers mlp,finetuned --seen en")
+def compare(
+    train: Annotated[Path, typer.Argument(metavar="TRAIN", help="Labelled data.")],
+    test: Annotated[Path | None, typer.Argument(metavar="[TEST]", help="Without it, a fifth of TRAIN.")] = None,
+    classifiers: Annotated[
+        str, typer.Option(metavar="[translate+]NAME[:MODEL],...", help="What to train, as for `bot train`.")
+    ] = "mlp,finetuned",
+    seen: Annotated[str | None, typer.Option(help="Train on these languages only, and test on the rest too.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="A new .png, .svg or .pdf.")] = None,
+    epochs: Epochs = None,
+    translators: Translators = None,
+    audio: PreferAudio = False,
+    seed: Seed = 0,
+    folder: BotFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train several classifiers on one split, and set their accuracy beside what they cost."""
+    from bot.commands.comparison import plot_name, show_comparison
+    from bot.comparison import Split, measure
+    from bot.config.folder import open_bot
+    from bot.errors import EXPLAINED
+
+    names = list(dict.fromkeys(filter(None, map(str.strip, classifiers.split(",")))))
+    systems = {name: system_named(name, epochs, translators) for name in names or [""]}
+    if translators and not any(system.translators for system in systems.values()):
+        raise typer.BadParameter("Name a system that translates, such as translate+mlp.", param_hint="--translator")
+    target, bot = plot_name(plot), open_bot(folder)
+    split = Split.read(bot, train, test, checked_languages(seen) if seen else (), audio, seed)
+    results = {}
+    for name, system in systems.items():
+        try:
+            results[name] = measure(bot, name, system, split)
+        except EXPLAINED as error:
+            complain(f"Left out {name}: {error}")
+    if results:
+        show_comparison(results, target, as_json)
+    if len(results) < len(systems):
+        raise typer.Exit(1)
 
 
 def _chosen(option: str, text: str, choices: Sequence[T]) -> list[T]:

@@ -34,7 +34,8 @@ def prediction_fields(prediction: Prediction | None) -> dict[str, object]:
 
 def heard_fields(heard: "Heard | None") -> dict[str, object]:
     hypotheses = as_fields(heard.hypotheses) if heard else []
-    return {**prediction_fields(heard.prediction if heard else None), "hypotheses": hypotheses}
+    english = {"english": as_fields(heard.english)} if heard and heard.english else {}
+    return {**prediction_fields(heard.prediction if heard else None), "hypotheses": hypotheses, **english}
 
 
 def verdict(prediction: Prediction | None) -> Text:

@@ -1,12 +1,12 @@
 """bot replay, for stored calls"""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from asr.hypotheses import Hypothesis
+from asr.hypotheses import Hypothesis, NBest
 from asr.language import LanguageChoice
 from asr.recogniser import Recognition
 from bot.call.recognition import Inference
@@ -20,6 +20,8 @@ from bot.models import saved_model
 from bot.records.reading import Fields, Filter, find_calls, open_records
 from bot.terminal import complain, note, printable
 from bot.training import trained_model
+from bot.translation import COLUMN, with_english
+from nlu.data import Example
 from telephony.audio import LINE_RATE, Audio
 from telephony.files import read_audio
 
@@ -46,6 +48,12 @@ def replay_calls(
         note("There is no stored request to replay.")
         return failures
     model = saved_model(bot, version) if version else trained_model(bot)
+    said = [
+        (parts[-1]["hypotheses"][0]["text"], parts[-1]["language"]) for _, parts in requests if not _has_audio(parts)
+    ]
+    served = [name for name in model.card.settings.translators if name != COLUMN]
+    rows = with_english(bot, [Example(text, "", language) for text, language in said], served, to_teach=False)
+    english = {key: tuple(Hypothesis(*pair) for pair in row.english) for key, row in zip(said, rows, strict=True)}
 
     async def run() -> int:
         changes = 0
@@ -53,7 +61,7 @@ def replay_calls(
             at_once = running.inference.scheduler.full_load
             for batch in (requests[start : start + at_once] for start in range(0, len(requests), at_once)):
                 results = await asyncio.gather(
-                    *(_hear(running.inference, parts) for _, parts in batch), return_exceptions=True
+                    *(_hear(running.inference, parts, english) for _, parts in batch), return_exceptions=True
                 )
                 for (call, parts), heard in zip(batch, results, strict=True):
                     if isinstance(heard, EXPLAINED):
@@ -79,15 +87,24 @@ def _requests(turns: Sequence[Fields]) -> list[list[Fields]]:
     return [parts for parts in groups if parts[-1]["decision"] and parts[-1]["hypotheses"]]
 
 
-async def _hear(inference: Inference, parts: Sequence[Fields]) -> Heard | None:
+def _has_audio(parts: Sequence[Fields]) -> bool:
+    return all(part["audio"] for part in parts)
+
+
+async def _hear(
+    inference: Inference, parts: Sequence[Fields], english: Mapping[tuple[str, str], NBest]
+) -> Heard | None:
     """From the audio where it was recorded, and otherwise from the stored hypotheses."""
     language = LanguageChoice(parts[-1]["language"])
-    if all(part["audio"] for part in parts):
+    if _has_audio(parts):
         pieces = [(await asyncio.to_thread(read_audio, Path(part["audio"]))).samples for part in parts]
         return await replay_audio(inference, Audio(np.concatenate(pieces), LINE_RATE), language)
     hypotheses = tuple(Hypothesis(**hypothesis) for hypothesis in parts[-1]["hypotheses"])
-    job = Job(Recognition(hypotheses, language), (), inference.model_version)
-    return await inference.scheduler.submit(job, Urgency.FINISHED).result
+    job = Job(
+        Recognition(hypotheses, language, english[hypotheses[0].text, language.current]), (), inference.model_version
+    )
+    heard = await inference.scheduler.submit(job, Urgency.FINISHED).result
+    return await inference.reconsider(heard) if inference.reconsider else heard
 
 
 def _show(call: Fields, parts: Sequence[Fields], heard: Heard | None, only_changed: bool, as_json: bool) -> bool:
@@ -97,7 +114,7 @@ def _show(call: Fields, parts: Sequence[Fields], heard: Heard | None, only_chang
     changed = fields["decision"] != turn["decision"] or (
         fields["intent"] != turn["intent"] and turn["decision"] != "reject"
     )
-    path, source = f"{call['id']}/{turn['turn']}", "audio" if all(part["audio"] for part in parts) else "hypotheses"
+    path, source = f"{call['id']}/{turn['turn']}", "audio" if _has_audio(parts) else "hypotheses"
     if only_changed and not changed:
         return False
     if as_json:

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.commands.cards import doubts, model_fields, rate
+from bot.commands.cards import described, doubts, model_fields, rate
 from bot.commands.options import AsJson, Background, BotFolder, PreferAudio, Seed
 from bot.commands.output import print_json, stdout
+from bot.commands.systems import Epochs, Translators, checked_classifier, model_named, translators_named
 from bot.commands.tables import print_scores
 from bot.terminal import printable, warn
+from nlu.classifiers import DEFAULT, names
 
 if TYPE_CHECKING:
     from bot.models import SavedModel
@@ -20,6 +22,15 @@ def train(
         list[Path] | None,
         typer.Argument(metavar="[FILE]...", help="CSV, xlsx, JSON Lines, Parquet or Rasa files, or folders of them."),
     ] = None,
+    classifier: Annotated[
+        str, typer.Option(metavar="NAME", callback=checked_classifier, help=f"One of {', '.join(names())}.")
+    ] = DEFAULT,
+    base: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="The model to tune, by name or folder; or the one to prompt.")
+    ] = None,
+    epochs: Epochs = None,
+    translate: Annotated[bool, typer.Option("--translate", help="Put requests into English first.")] = False,
+    translators: Translators = None,
     audio: PreferAudio = False,
     seed: Seed = 0,
     switch: Annotated[bool, typer.Option(help="Make the new model current, or leave it to be compared first.")] = True,
@@ -30,9 +41,12 @@ def train(
     """Train on the bot's own examples and reviewed labels, plus any files, and make that model current."""
     from bot.config.folder import open_bot
     from bot.models import current_version
+    from bot.systems import System
     from bot.training import train_bot
 
-    model = train_bot(bot := open_bot(folder), files or [], audio, seed, switch=switch)
+    named = translators_named(translate or bool(translators), translators)
+    system = System(classifier, model_named(base) if base else None, epochs, named)
+    model = train_bot(bot := open_bot(folder), files or [], audio, seed, switch=switch, system=system)
     if as_json:
         print_json(model_fields(model))
     else:
@@ -45,6 +59,8 @@ def _show(model: "SavedModel", is_current: bool) -> None:
     card, thresholds = model.card, model.thresholds
     state = "is now current" if is_current else "is ready for `bot models use`"
     stdout.print(f"Model {model.version} {state}: {len(card.intents)} intents, from {card.examples:,} examples.")
+    if card.format_version > 1:
+        stdout.print(printable(f"It is {described(card)}."))
     if held_out := card.held_out:
         kind = "model-written examples" if held_out.model_written else "requests"
         stdout.print(f"\nOn {kind} held out from training:")

@@ -38,7 +38,7 @@ class _HungUp(BaseException):
 
 class TypedLine:
     def __init__(
-        self, language: str, lines: Iterator[str], predict: Callable[[Request], Prediction], as_json: bool
+        self, language: str, lines: Iterator[str], predict: Callable[[Request, str], Prediction], as_json: bool
     ) -> None:
         self.language = language
         self._lines, self._predict, self._as_json = lines, predict, as_json
@@ -68,7 +68,9 @@ class TypedLine:
             self._show("caller", shown, {})
             self._keys.extend(keys[1] or keys[2])
             return Answer(key=self._keys.popleft())
-        prediction = self._predict([(typed, 1)]) if typed and expect is not Expect.DIGITS else None
+        prediction = (
+            self._predict([(typed, 1)], self.language) if typed and expect is not Expect.DIGITS and not secret else None
+        )
         self._show("caller", shown, prediction_fields(prediction) if prediction else {})
         if prediction and expect is Expect.REQUEST and not self._as_json:
             stdout.print("       ", verdict(prediction), f"({prediction.reason})")

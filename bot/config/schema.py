@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
 from asr.language import LanguageChoice
+from bot.config.endpoint import EndpointSettings
 from bot.config.fields import Language, Localised, Name, PhoneNumber, Section, Targets, Varying, as_list
 from bot.config.hours import Hours
 from bot.config.tasks import Service, Value, ValueName
@@ -194,6 +195,7 @@ class Config(Section):
     max_calls: Annotated[int, Field(ge=1)] | None = None
     max_call_minutes: Annotated[float, Field(gt=0, le=240)] = 60
     models: Models = Models()
+    endpoint: EndpointSettings | None = None
     misroute_rate: Rate = 0.01
     thresholds: ThresholdSettings = ThresholdSettings()
     voices: dict[Language, Name] = {}

@@ -1,15 +1,17 @@
 """Testing one of a bot's models on a labelled file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from bot.cache.embeddings import CachedEncoder
-from bot.cache.models import encoder_folder
 from bot.cache.transcripts import with_transcripts
 from bot.config.folder import Bot
+from bot.inference.runtime import runtime_for_many
 from bot.labelled import read_labelled
 from bot.models import SavedModel
 from bot.terminal import warn
+from bot.translation import with_english
 from nlu.consistency import with_known_intents
+from nlu.data import Example
 from nlu.errors import DataError
 from nlu.evaluation import Evaluation, evaluate
 from nlu.model import IntentModel
@@ -19,15 +21,26 @@ from nlu.scores import Gap, paired_gap
 def evaluate_on(bot: Bot, model: SavedModel, file: Path, prefer_audio: bool) -> Evaluation:
     """An intent that bot.yaml has and the model lacks is no mistake in the file, so its rows are scored as wrong."""
     known = [*model.card.intents, *bot.config.intents, *map(model.card.hierarchy.target, model.card.intents)]
-    examples = with_transcripts(bot, with_known_intents(read_labelled([file]), known), prefer_audio)
-    encoder = CachedEncoder(encoder_folder(model.card.settings.encoder, bot.folder, "int8"))
-    evaluation = evaluate(IntentModel.load(model.folder), model.thresholds, examples, encoder.encode)
+    examples = with_known_intents(read_labelled([file]), known)
+    evaluation = evaluate_rows(bot, model, examples, prefer_audio)
+    if evaluation.machine_translated:
+        warn(
+            f"{evaluation.machine_translated:,} of the {len(examples):,} rows in {file} are machine-translated. "
+            "Such text is usually easier than what callers say, so test on native requests too."
+        )
     if evaluation.trained_on:
         warn(
             f"Model {model.version} was trained on {evaluation.trained_on:,} of the {len(examples):,} rows in {file}, "
             "which flatters its scores."
         )
     return evaluation
+
+
+def evaluate_rows(bot: Bot, model: SavedModel, examples: Sequence[Example], prefer_audio: bool) -> Evaluation:
+    card, runtime = model.card, runtime_for_many(bot, model.card)
+    heard = with_transcripts(bot, examples, prefer_audio, translates=bool(card.settings.translators))
+    rows = with_english(bot, heard, card.settings.translators, False, card.languages)
+    return evaluate(IntentModel.load(model.folder), model.thresholds, rows, runtime)
 
 
 def translation_gap(native: Evaluation, translated: Evaluation) -> Gap:

@@ -7,6 +7,9 @@ from typing import Literal
 
 import joblib
 
+from asr.errors import CANNOT_TRANSLATE
+from bot.errors import ConfigError
+
 CUDA_CURE = (
     "CTranslate2 needs an NVIDIA driver and CUDA 12's cuBLAS, even beside CUDA 13. "
     'In the Intentline folder run `pip install ".[gpu]"`, or set `models.device: cpu` in bot.yaml.'
@@ -34,6 +37,15 @@ def cpu() -> Device:
 def cuda() -> Device:
     """Two lanes, so that one prepares features while the other computes."""
     return Device("cuda", "float16", "openai/whisper-large-v3-turbo", joblib.cpu_count(), 2, 32, 100)
+
+
+def whisper_for(named: str | None, on: Device, translates: bool) -> str:
+    """Refusing turbo by its name spares a download. One under another name is refused when it is loaded."""
+    if not translates:
+        return named or on.default_whisper
+    if named and "large-v3-turbo" in named.lower():
+        raise ConfigError(f"{named} {CANNOT_TRANSLATE}")
+    return named or on.default_whisper.removesuffix("-turbo")
 
 
 def has_gpu() -> bool:

@@ -3,20 +3,27 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from asr.hypotheses import MOST_HYPOTHESES, NBest, join
+from asr.hypotheses import MOST_HYPOTHESES, Hypothesis, NBest, join
 from asr.language import LanguageChoice
 from asr.recogniser import Piece, Recognition
 from asr.turn_model import TurnModel
 from asr.whisper import Whisper
 from bot.errors import InferenceError
+from bot.inference.device import Device
 from bot.inference.jobs import Heard, Job, Timings
-from bot.inference.plan import Plan
+from bot.inference.plan import ClassifierPlan, Plan
 from nlu.decision import Prediction
 from nlu.encoder import load_encoder
-from nlu.model import IntentModel
+from nlu.errors import EndpointError
+from nlu.life_cycle import Runtime
+from nlu.model import IntentModel, Predictor
+from nlu.translation import load_translator
+from nlu.translation.english import in_english
 from telephony.audio import Audio
 
 T = TypeVar("T")
@@ -27,57 +34,75 @@ class Engine:
         self._plan = plan
         device = plan.device
         self._threads = ThreadPoolExecutor(max(2, device.cores))
-        placement = (device.name, device.compute_type, device.lanes)
-        encoder = self._threads.submit(load_encoder, plan.classifier.encoder, *placement) if plan.classifier else None
-        self._whisper = Whisper(plan.whisper, *placement)
+        predictor = self._threads.submit(_started, plan.classifier, device) if plan.classifier else None
+        self._whisper = Whisper(plan.whisper, device.name, device.compute_type, device.lanes, plan.translates)
         if unknown := [tag for tag in plan.languages if not self._whisper.knows(tag)]:
             raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
         self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
-        self._model = IntentModel.load(plan.classifier.model) if plan.classifier else None
-        self._encoder = encoder.result() if encoder else None
+        self._translator = load_translator(plan.translator, device.name, device.lanes) if plan.translator else None
+        self._predictor = predictor.result() if predictor else None
 
     def warm_up(self) -> None:
         """Run every model once. CUDA's libraries load only now, so this is also what finds a broken set-up."""
         silence = Audio.silence(1000)
         version = self._plan.classifier.version if self._plan.classifier else None
         self.run([Job(Piece(silence, LanguageChoice("en")), (), version, silence)], MOST_HYPOTHESES)
-        if self._encoder:
-            self._encoder.encode(["hello"])
+        if self._predictor:
+            self._predictor.logits(["hello"])
 
     def run(self, jobs: Sequence[Job], beam: int) -> list[Heard]:
         endings = [self._threads.submit(_timed, partial(self._sounds_finished, job)) for job in jobs]
         latest, recognise_ms = _timed(lambda: self._recognise(jobs, beam))
         wholes = [join(job.earlier, piece.hypotheses, beam) for job, piece in zip(jobs, latest, strict=True)]
-        predictions, classify_ms = _timed(lambda: self._classify(jobs, wholes))
+        english = [self._in_english(job, piece, beam) for job, piece in zip(jobs, latest, strict=True)]
+        read = [translated or whole for translated, whole in zip(english, wholes, strict=True)]
+        predictions, classify_ms = _timed(lambda: self._classify(jobs, read))
         results = []
-        for whole, piece, prediction, ending in zip(wholes, latest, predictions, endings, strict=True):
+        for whole, piece, prediction, ending, translated in zip(
+            wholes, latest, predictions, endings, english, strict=True
+        ):
             finished, turn_model_ms = ending.result()
-            results.append(
-                Heard(whole, piece, prediction, finished, Timings(0, recognise_ms, classify_ms, turn_model_ms))
-            )
+            timings = Timings(0, recognise_ms, classify_ms, turn_model_ms)
+            results.append(Heard(whole, piece, prediction, finished, timings, english=translated))
         return results
 
     def _recognise(self, jobs: Sequence[Job], beam: int) -> list[Recognition]:
         made = iter(self._whisper.recognise([job.speech for job in jobs if isinstance(job.speech, Piece)], beam))
         return [next(made) if isinstance(job.speech, Piece) else job.speech for job in jobs]
 
+    def _in_english(self, job: Job, piece: Recognition, beam: int) -> NBest:
+        """The turn so far. A piece that could not be translated stays as it was said."""
+        if not self._plan.translates:
+            return ()
+        latest = piece.english or piece.hypotheses
+        if latest and not piece.english and not isinstance(job.speech, Piece):
+            with suppress(EndpointError):
+                made = in_english([(h.text, h.weight) for h in latest], piece.language.current, self._translator)
+                latest = tuple(Hypothesis(text, weight) for text, weight in made)
+        return join(job.earlier_english or job.earlier, latest, beam)
+
     def _classify(self, jobs: Sequence[Job], wholes: Sequence[NBest]) -> list[Prediction | None]:
         wanted = [index for index, job in enumerate(jobs) if job.model_version and wholes[index]]
         if not wanted:
             return [None] * len(jobs)
         classifier = self._plan.classifier
-        if not (classifier and self._model and self._encoder) or any(
+        if not (classifier and self._predictor) or any(
             jobs[index].model_version != classifier.version for index in wanted
         ):
             raise InferenceError("The worker does not hold the intent model that was asked for.")
         requests = [[(hypothesis.text, hypothesis.weight) for hypothesis in wholes[index]] for index in wanted]
-        made = dict(
-            zip(wanted, self._model.predict(requests, self._encoder.encode, classifier.thresholds), strict=True)
-        )
+        made = dict(zip(wanted, self._predictor.predict(requests, classifier.thresholds), strict=True))
         return [made.get(index) for index in range(len(jobs))]
 
     def _sounds_finished(self, job: Job) -> float | None:
         return self._turn_model.sounds_finished(job.ending) if self._turn_model and job.ending else None
+
+
+def _started(plan: ClassifierPlan, on: Device) -> Predictor:
+    runtime = Runtime(device=on.name, compute_type=on.compute_type, lanes=on.lanes)
+    if plan.encoder:
+        runtime = replace(runtime, encode=load_encoder(plan.encoder, on.name, on.compute_type, on.lanes).encode)
+    return IntentModel.load(plan.model).start(runtime)
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, int]:

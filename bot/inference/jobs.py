@@ -31,6 +31,8 @@ class Job:
     ending: Audio | None = None
     # Unix time after which nobody wants the result.
     deadline: float | None = None
+    # `earlier` as it was translated.
+    earlier_english: NBest = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Heard:
     sounds_finished: float | None = None
     timings: Timings = Timings()
     under_pressure: bool = False
+    # What the classifier read, if the model translates first.
+    english: NBest = ()
 
     @property
     def text(self) -> str:

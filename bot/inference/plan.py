@@ -5,13 +5,15 @@ from pathlib import Path
 
 from bot.inference.device import Device
 from nlu.decision import Thresholds
+from nlu.translation import Source
 
 
 @dataclass(frozen=True)
 class ClassifierPlan:
     version: str
     model: Path
-    encoder: Path
+    # The frozen sentence encoder, if the classifier uses it.
+    encoder: Path | None
     thresholds: Thresholds
 
 
@@ -24,3 +26,7 @@ class Plan:
     turn_model: Path | None = None
     # Whisper must know these, or the worker does not start.
     languages: tuple[str, ...] = ()
+    # Whisper also puts speech into English.
+    translates: bool = False
+    # For the text of a recogniser that cannot.
+    translator: Source | None = None

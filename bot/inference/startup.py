@@ -14,12 +14,15 @@ from bot.config.folder import Bot
 from bot.config.languages import for_language
 from bot.errors import InferenceError
 from bot.inference import device
-from bot.inference.device import CUDA_CURE, Device
+from bot.inference.device import CUDA_CURE, Device, whisper_for
 from bot.inference.plan import ClassifierPlan, Plan
+from bot.inference.remote import local_model, remote_classifier
 from bot.inference.scheduler import Scheduler
 from bot.inference.worker import Worker
 from bot.models import SavedModel
 from bot.terminal import warn
+from bot.translation import ENDPOINT, served_translator, source_of
+from nlu.classifiers import kind_named
 
 # A caller is handed on after 10 s anyway. A recording can wait for a slow model.
 _HUNG_AFTER_S = {True: 20, False: 300}
@@ -34,16 +37,26 @@ class Running:
 
 @asynccontextmanager
 async def running_inference(
-    bot: Bot, model: SavedModel | None, live: bool, beam: int = MOST_HYPOTHESES, languages: Sequence[str] = ()
+    bot: Bot,
+    model: SavedModel | None,
+    live: bool,
+    beam: int = MOST_HYPOTHESES,
+    languages: Sequence[str] = (),
+    translates: bool = False,
 ) -> AsyncIterator[Running]:
     """With no `model`, speech is only transcribed. The recogniser must know `languages`, or it does not start."""
+    translates = translates or bool(model and model.card.settings.translators)
+    remote = remote_classifier(bot, model, on_call=live) if model else None
+    model = local_model(bot, model) if model else None
     vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
-    worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, languages))
+    worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, languages, translates))
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
     scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live, beam=beam)
     try:
-        yield Running(Inference(scheduler, model.version if model else None, vosk), worker, chosen)
+        reconsider = remote.reconsider if remote else None
+        inference = Inference(scheduler, model.version if model else None, vosk, reconsider=reconsider)
+        yield Running(inference, worker, chosen)
     finally:
         await scheduler.close()
         await worker.close()
@@ -67,16 +80,21 @@ async def _start_on_best_device(
 
 
 async def _start(
-    bot: Bot, model: SavedModel | None, live: bool, languages: Sequence[str], on: Device
+    bot: Bot, model: SavedModel | None, live: bool, languages: Sequence[str], translates: bool, on: Device
 ) -> tuple[Worker, Device]:
     models = bot.config.models
-    whisper = whisper_folder(models.whisper or on.default_whisper, bot.folder, on.compute_type)
-    classifier = None
+    whisper = whisper_folder(whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
+    classifier = translator = None
     if model:
-        encoder = encoder_folder(model.card.settings.encoder, bot.folder, on.compute_type)
+        settings, encoder = model.card.settings, None
+        if kind_named(settings.classifier).uses_encoder:
+            encoder = encoder_folder(settings.encoder, bot.folder, on.compute_type)
+        name = served_translator(settings.translators)
+        if models.vosk and name and (name != ENDPOINT or bot.config.endpoint):
+            translator = source_of(bot, name, on_call=live)
         classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
     turn_model = turn_model_file(models.turn, bot.folder) if live else None
     for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(models.vosk, tag))
-    worker = Worker(Plan(on, whisper, classifier, turn_model, for_whisper), _HUNG_AFTER_S[live])
+    worker = Worker(Plan(on, whisper, classifier, turn_model, for_whisper, translates, translator), _HUNG_AFTER_S[live])
     await worker.start()
     return worker, on

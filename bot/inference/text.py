@@ -1,17 +1,88 @@
 """Classifying text in this process, for commands that hear nothing."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import cached_property
 
 from bot.cache.models import encoder_folder
 from bot.config.folder import Bot
+from bot.errors import ConfigError
+from bot.inference.remote import local_model, remote_classifier
+from bot.inference.runtime import runtime_for_many
 from bot.models import SavedModel
-from nlu.data import Request
+from bot.terminal import warn
+from bot.translation import served_translator, source_of, with_english
+from nlu.classifiers import kind_named
+from nlu.data import Example, Request
 from nlu.decision import Prediction
 from nlu.encoder import load_encoder
+from nlu.errors import EndpointError
+from nlu.labels import primary
+from nlu.life_cycle import Runtime
 from nlu.model import IntentModel
+from nlu.translation import ENGLISH, Translator, load_translator
+from nlu.translation.english import in_english, language_of_text
+
+_REQUESTS_AT_ONCE = 20_000
 
 
-def text_classifier(bot: Bot, saved: SavedModel) -> Callable[[Request], Prediction]:
-    model = IntentModel.load(saved.folder)
-    encoder = load_encoder(encoder_folder(saved.card.settings.encoder, bot.folder, "int8"))
-    return lambda request: model.predict([request], encoder.encode, saved.thresholds)[0]
+class TextClassifier:
+    """One request at a time, as on a call: nothing is cached, and the local model answers if an endpoint does not.
+
+    If `patient`, an endpoint is given minutes, and its failure is an error.
+    """
+
+    def __init__(self, bot: Bot, saved: SavedModel, patient: bool = False) -> None:
+        self._bot, self._card, self._patient, self._local = bot, saved.card, patient, local_model(bot, saved)
+        model, runtime = IntentModel.load(self._local.folder), Runtime()
+        if kind_named(model.card.settings.classifier).uses_encoder:
+            runtime = Runtime(load_encoder(encoder_folder(model.card.settings.encoder, bot.folder, "int8")).encode)
+        self._predictor = model.start(runtime)
+        self._remote = remote_classifier(
+            bot, saved, not patient, lambda why: self._failed(why, "The local model answers.")
+        )
+
+    def __call__(self, request: Request, language: str | None = None) -> Prediction:
+        """The language matters only to a model that translates, and is guessed if it is not given."""
+        if served_translator(self._card.settings.translators):
+            request = self._translated(request, language)
+        (prediction,) = self._predictor.predict([request], self._local.thresholds)
+        return self._remote.predict(request, prediction) if self._remote else prediction
+
+    def _translated(self, request: Request, language: str | None) -> Request:
+        language = language or language_of_text(request[0][0], [*self._card.languages, *self._bot.config.languages])
+        try:
+            return request if primary(language) == ENGLISH else in_english(request, language, self._translator)
+        except (ConfigError, EndpointError) as error:
+            self._failed(str(error), "The request is classified untranslated.")
+            return request
+
+    @cached_property
+    def _translator(self) -> Translator:
+        name = str(served_translator(self._card.settings.translators))
+        return load_translator(source_of(self._bot, name, on_call=not self._patient))
+
+    def _failed(self, problem: str, instead: str) -> None:
+        if self._patient:
+            raise EndpointError(problem)
+        warn(f"{problem} {instead}")
+
+
+def text_classifier(bot: Bot, saved: SavedModel) -> TextClassifier:
+    return TextClassifier(bot, saved)
+
+
+def predict_all(
+    bot: Bot, saved: SavedModel, requests: Sequence[Request], languages: Sequence[str | None] | None = None
+) -> list[Prediction]:
+    """Many requests, none of them empty, with cached encodings and translations. An endpoint's failure is an error."""
+    if not requests:
+        return []
+    card = saved.card
+    if served_translator(card.settings.translators):
+        tags = languages or [None] * len(requests)
+        rows = [Example(request[0][0], "", tag) for request, tag in zip(requests, tags, strict=True)]
+        rows = with_english(bot, rows, card.settings.translators, False, card.languages)
+        requests = [row.english or request for row, request in zip(rows, requests, strict=True)]
+    predictor = IntentModel.load(saved.folder).start(runtime_for_many(bot, card))
+    parts = (requests[start : start + _REQUESTS_AT_ONCE] for start in range(0, len(requests), _REQUESTS_AT_ONCE))
+    return [prediction for part in parts for prediction in predictor.predict(part, saved.thresholds)]

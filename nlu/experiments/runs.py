@@ -11,6 +11,7 @@ from nlu.decision import Decision, Prediction
 from nlu.encoder import Encode
 from nlu.hierarchy import Hierarchy, Probabilities, Task
 from nlu.identity import fingerprint
+from nlu.life_cycle import Runtime
 from nlu.scores import Outcome
 
 # For each task, the answer to each test row.
@@ -47,7 +48,7 @@ class Run:
             taught, intents = zip(*((text, e.intent) for e in self.train for text, _ in e.request), strict=True)
             return {Task.FLAT: fit_paper(encode(taught), intents, self.settings.seed)(encode(texts))}
         model = fit(self.train, self.parents, self.settings, encode)
-        chances: list[Probabilities] = model.probabilities([[(text, 1)] for text in texts], encode)
+        chances: list[Probabilities] = model.start(Runtime(encode)).probabilities([[(text, 1)] for text in texts])
         return {task: [Hierarchy(self.parents, task).ranked(each)[0][0] for each in chances] for task in Task}
 
     def outcomes(self, answers: Answers, task: Task = Task.FLAT) -> list[Outcome]:

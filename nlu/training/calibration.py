@@ -14,7 +14,7 @@ _USUAL_SCALE = 1.6
 _USUAL_STRENGTH = 10.0
 
 
-def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64]) -> list[float]:
+def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64], usual: float = _USUAL_SCALE) -> list[float]:
     """Temperature scaling, with one temperature for each classifier, on held-out logits."""
     stacked, rows = np.stack(logits), np.arange(len(targets))
 
@@ -22,9 +22,9 @@ def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64]) -> list[flo
         probabilities = softmax(np.tensordot(scales.astype(np.float32), stacked, 1))
         loss = -np.log(probabilities[rows, targets] + 1e-30).sum(dtype=np.float64)
         probabilities[rows, targets] -= 1
-        drift = scales - _USUAL_SCALE
+        drift = scales - usual
         slope = (stacked * probabilities).sum(axis=(1, 2), dtype=np.float64)
         return loss + _USUAL_STRENGTH * drift @ drift, slope + 2 * _USUAL_STRENGTH * drift
 
-    start = np.full(len(logits), _USUAL_SCALE)
+    start = np.full(len(logits), usual)
     return list(map(float, minimize(loss_and_slope, start, jac=True, bounds=[(0.05, 5)] * len(logits)).x))

@@ -5,8 +5,9 @@ import torch
 from torch import nn
 
 from nlu.encoder import Matrix
+from nlu.folds import FOLDS
 from nlu.mlp import Mlp
-from nlu.training.rows import FOLDS, Rows, held_out
+from nlu.training.rows import Rows, held_out
 
 _HIDDEN = 256
 _DROPOUT = 0.5

@@ -7,8 +7,9 @@ import torch
 from torch import nn
 
 from nlu.encoder import Matrix
+from nlu.folds import FOLDS
 from nlu.ngrams import Ngrams, count_ngrams
-from nlu.training.rows import FOLDS, Rows, held_out
+from nlu.training.rows import Rows, held_out
 
 _MOST_NGRAMS = 300_000
 _RATE = 0.5

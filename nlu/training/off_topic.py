@@ -26,7 +26,7 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
         ]
     requests = [example for example in examples if example.intent != OUT_OF_SCOPE]
     available = Counter(example.language for example in written)
-    tags = (primary(example.language or "en") for example in requests)
+    tags = ("en" if example.english else primary(example.language or "en") for example in requests)
     spoken: Counter[str | None] = Counter(tag if tag in available else "en" for tag in tags)
     written = [example for example in written if example.language in spoken]
 

@@ -2,36 +2,29 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
 import torch
 
 from nlu.aggregation import likeliest
-from nlu.card import HeldOut, ModelCard, Settings
+from nlu.card import Settings
+from nlu.classifiers.mlp import MlpWithNgrams
 from nlu.data import Example
-from nlu.decision import Thresholds, decide
 from nlu.encoder import Encode, Matrix
-from nlu.hierarchy import Hierarchy, Probabilities
-from nlu.identity import all_digests, fingerprint, repeat_key, text_key, without_repeats
-from nlu.labels import OUT_OF_SCOPE
+from nlu.folds import NEVER_HELD_OUT, assign_folds
+from nlu.hierarchy import Probabilities
+from nlu.identity import all_digests, repeat_key, without_repeats
+from nlu.life_cycle import Evidence, Report
 from nlu.mlp import Mlp, softmax
 from nlu.model import IntentModel
 from nlu.ngrams import Ngrams
-from nlu.refusals import refuses
-from nlu.scores import Outcome, language_of, score, score_by
 from nlu.training.calibration import fit_scales
+from nlu.training.evidence import card_for, judged
 from nlu.training.mlp import fit_mlp
 from nlu.training.ngrams import fit_ngrams
 from nlu.training.off_topic import off_topic_examples
-from nlu.training.rows import NEVER_HELD_OUT, Report, Rows, assign_folds
-from nlu.training.thresholds import derive_thresholds
-
-# Written examples are easier than real requests, so from this many up, the real ones alone are the evidence.
-_ENOUGH_REAL = 100
-# More would sharpen no threshold.
-_MOST_JUDGED = 50_000
+from nlu.training.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -60,26 +53,16 @@ def fit(
     encode: Encode,
     report: Report = lambda done, total: None,
 ) -> IntentModel:
-    own = without_repeats(given)
-    fitted = _cross_fit(own, settings.seed, encode, report)
-    labels, real = fitted.labels, fitted.real
-    held_out = [(own[at], chances) for at in fitted.judged if (chances := fitted.held_out(at))]
-    hierarchy = Hierarchy({leaf: parents[leaf] for leaf in labels if leaf in parents}, settings.predict)
-    thresholds, promises = derive_thresholds([(e.intent, p) for e, p in held_out], hierarchy, settings, real)
+    """An MLP that is not saved."""
+    classifier, evidence = cross_fitted(without_repeats(given), settings.seed, encode, report)
+    return IntentModel(card_for(given, parents, settings, evidence), classifier, all_digests(given))
 
-    card = ModelCard(
-        created=datetime.now(UTC).replace(microsecond=0),
-        settings=settings,
-        labels=labels,
-        parents=dict(hierarchy.parents),
-        languages=sorted({example.language for example in own if example.language}),
-        examples=len(given),
-        fingerprint=fingerprint(own),
-        thresholds=thresholds,
-        promises=promises,
-        held_out=_scores(held_out, thresholds, hierarchy, real),
-    )
-    return IntentModel(card, fitted.mlp, fitted.ngrams, all_digests(given))
+
+def cross_fitted(own: Sequence[Example], seed: int, encode: Encode, report: Report) -> tuple[MlpWithNgrams, Evidence]:
+    """From examples that have no repeats."""
+    fitted = _cross_fit(list(own), seed, encode, report)
+    held_out = [(own[at], chances) for at in fitted.judged if (chances := fitted.held_out(at))]
+    return MlpWithNgrams(fitted.mlp, fitted.ngrams), Evidence(fitted.labels, held_out, fitted.real)
 
 
 def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report) -> _Fitted:
@@ -100,17 +83,17 @@ def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report) ->
     )
     (mlp, mlp_logits), (ngrams, ngram_logits) = _fit_both(rows, encode(rows.texts))
 
-    judged, real = _judged(own, folds.tolist(), seed)
+    chosen, real = judged(own, folds.tolist(), seed)
     starts = np.cumsum(sizes) - sizes
-    tops = starts[judged]
-    mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[judged])
+    tops = starts[chosen]
+    mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[chosen])
     of_rows = softmax(mlp_scale * mlp_logits + ngram_scale * ngram_logits)
 
     def held_out(at: int) -> Probabilities | None:
         return None if folds[at] == NEVER_HELD_OUT else _of_request(own[at], of_rows[starts[at] :], labels)
 
     mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale)
-    return _Fitted(labels, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), held_out, judged, real)
+    return _Fitted(labels, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), held_out, chosen, real)
 
 
 def _fit_both(rows: Rows, vectors: Matrix) -> tuple[tuple[Mlp, Matrix], tuple[Ngrams, Matrix]]:
@@ -121,29 +104,6 @@ def _fit_both(rows: Rows, vectors: Matrix) -> tuple[tuple[Mlp, Matrix], tuple[Ng
         return fit_mlp(rows, vectors), ngrams.get()
 
 
-def _judged(examples: Sequence[Example], folds: Sequence[int], seed: int) -> tuple[list[int], bool]:
-    """Which examples are the evidence, and whether they are all real. Words that are repeated count once."""
-    real_last = sorted(range(len(examples)), key=lambda at: not examples[at].model_written)
-    once = {(text_key(examples[at].request[0][0]), examples[at].intent): at for at in real_last}
-    held_out = sorted(at for at in once.values() if folds[at] != NEVER_HELD_OUT)
-    real = [at for at in held_out if not examples[at].model_written]
-    chosen = real if len(real) >= _ENOUGH_REAL else held_out
-    return np.random.default_rng(seed).permutation(chosen)[:_MOST_JUDGED].tolist(), len(chosen) == len(real)
-
-
 def _of_request(example: Example, of_hypotheses: Matrix, labels: Sequence[str]) -> Probabilities:
     weights = [weight for _, weight in likeliest(example.request)]
     return dict(zip(labels, np.average(of_hypotheses[: len(weights)], axis=0, weights=weights).tolist(), strict=True))
-
-
-def _scores(
-    held_out: Sequence[tuple[Example, Probabilities]], thresholds: Thresholds, hierarchy: Hierarchy, real: bool
-) -> HeldOut | None:
-    outcomes = [
-        Outcome(e, hierarchy.target(e.intent), decide(chances, thresholds, hierarchy, not refuses(e.request[0][0])))
-        for e, chances in held_out
-        if e.intent != OUT_OF_SCOPE
-    ]
-    if not outcomes:
-        return None
-    return HeldOut(overall=score(outcomes), by_language=score_by(outcomes, language_of), model_written=not real)

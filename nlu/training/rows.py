@@ -1,20 +1,13 @@
 """The texts that the classifiers are fitted on, each in one fold."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
 
-from nlu.data import Example
 from nlu.encoder import Matrix
-from nlu.identity import text_key
-
-FOLDS = 5
-NEVER_HELD_OUT = -1
-
-Report = Callable[[int, int], None]
+from nlu.folds import FOLDS
+from nlu.life_cycle import Report
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,22 +40,3 @@ class Rows:
 def held_out(logits: torch.Tensor, folds: torch.Tensor) -> Matrix:
     """From every fold's logits for each row, those of the row's own."""
     return logits[torch.arange(len(folds)), folds.clamp(min=0)].numpy()
-
-
-def assign_folds(examples: Sequence[Example], seed: int) -> list[int]:
-    """Spread each intent evenly, and keep together a text's repeats, or a speaker's rows if there are many speakers."""
-    by_speaker = len({example.speaker for example in examples}) > 4 * FOLDS
-    keys = [(by_speaker and example.speaker) or text_key(example.request[0][0]) for example in examples]
-    groups = defaultdict(list)
-    for key, example in zip(keys, examples, strict=True):
-        groups[key].append(example.intent)
-    order = sorted(groups)
-    random.Random(seed).shuffle(order)
-    order.sort(key=lambda key: groups[key][0])
-    fold_of = {key: position % FOLDS for position, key in enumerate(order)}
-    # One example of a handful is too much to do without.
-    spread = Counter(intent for intents in groups.values() for intent in set(intents))
-    return [
-        fold_of[key] if spread[example.intent] >= FOLDS and not example.doubted else NEVER_HELD_OUT
-        for key, example in zip(keys, examples, strict=True)
-    ]

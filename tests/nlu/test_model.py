@@ -4,6 +4,7 @@ import pytest
 
 from nlu.decision import Decision, Thresholds
 from nlu.errors import ModelError
+from nlu.life_cycle import Runtime
 from nlu.model import IntentModel
 from tests.support.values import BALANCE, FREEZE
 
@@ -12,8 +13,8 @@ THRESHOLDS = Thresholds(act=0.7, confirm=0.3)
 
 @pytest.fixture(scope="module")
 def predict(bank, encoder):
-    model = IntentModel.load(bank.model.folder)
-    return lambda text: model.predict([[(text, 1)]], encoder.encode, bank.model.thresholds)[0]
+    model = IntentModel.load(bank.model.folder).start(Runtime(encoder.encode))
+    return lambda text: model.predict([[(text, 1)]], bank.model.thresholds)[0]
 
 
 def test_chinese_gives_one_intent_in_either_script_with_or_without_spaces(predict):
@@ -33,7 +34,8 @@ def test_hypotheses_are_encoded_as_one_batch_and_combined_by_weight(bank, encode
     batches = []
     requests = [[(BALANCE, 0.6), (FREEZE, 0.4)], [(FREEZE, 0.8), (BALANCE, 0.2)]]
     model = IntentModel.load(bank.model.folder)
-    first, second = model.predict(requests, lambda texts: batches.append(texts) or encoder.encode(texts), THRESHOLDS)
+    runtime = Runtime(lambda texts: batches.append(texts) or encoder.encode(texts))
+    first, second = model.start(runtime).predict(requests, THRESHOLDS)
     assert len(batches) == 1
     assert (first.intent, first.decision) == ("balance", Decision.CONFIRM)
     assert first.choices == ("balance", "freeze")
@@ -46,8 +48,8 @@ def test_a_saved_model_is_only_json_and_safetensors(bank):
 
 def test_a_model_of_another_format_is_refused_by_name(bank_copy):
     path = bank_copy / "models" / "0001" / "model.json"
-    path.write_text(json.dumps({"format_version": 2}))
-    with pytest.raises(ModelError, match="format 2"):
+    path.write_text(json.dumps({"format_version": 3}))
+    with pytest.raises(ModelError, match="format 3"):
         IntentModel.load(path.parent)
 
 

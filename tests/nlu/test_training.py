@@ -11,8 +11,9 @@ from bot import templates
 from nlu.card import Settings
 from nlu.data import Example, Transcript, read_examples
 from nlu.decision import Decision
+from nlu.folds import assign_folds
+from nlu.life_cycle import Runtime
 from nlu.training.recipe import fit
-from nlu.training.rows import assign_folds
 
 DATA = Path(templates.__file__).parent / "logistics" / "data"
 INTENTS = ("tracking_delay", "pickup_booking", "invoice_request", "branch_location")
@@ -30,15 +31,15 @@ def train(examples, encode, seed=0):
 
 
 def predict(model, texts, encode):
-    return model.predict([[(text, 1)] for text in texts], encode, model.card.thresholds)
+    return model.start(Runtime(encode)).predict([[(text, 1)] for text in texts], model.card.thresholds)
 
 
 def test_the_same_seed_gives_the_same_model_whatever_the_order_of_rows(encode):
     first, again, other = train(ENGLISH, encode), train(ENGLISH[::-1], encode), train(ENGLISH, encode, seed=1)
     assert (first.card.fingerprint, first.card.thresholds) == (again.card.fingerprint, again.card.thresholds)
-    assert np.array_equal(first.mlp.hidden_weight, again.mlp.hidden_weight)
-    assert np.array_equal(first.ngrams.weight, again.ngrams.weight)
-    assert not np.array_equal(first.mlp.hidden_weight, other.mlp.hidden_weight)
+    assert np.array_equal(first.classifier.mlp.hidden_weight, again.classifier.mlp.hidden_weight)
+    assert np.array_equal(first.classifier.ngrams.weight, again.classifier.ngrams.weight)
+    assert not np.array_equal(first.classifier.mlp.hidden_weight, other.classifier.mlp.hidden_weight)
 
 
 def test_english_examples_carry_over_to_another_language(encode):

@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.commands.data import audit, clean, discover, fetch, labels, redact, split
+from bot.commands.data import audit, clean, discover, fetch, labels, redact, split, translate
 
 app = typer.Typer(
     name="data",
@@ -16,6 +16,7 @@ for command, example in (
     (discover.discover, "bot data discover clean.csv --out discovered"),
     (audit.audit, "bot data audit labelled.csv --out audit.csv"),
     (split.split, "bot data split labelled.csv --out parts"),
+    (translate.translate, "bot data translate --to de-DE --bot mybank --out mybank/data/de-translated.csv"),
     (labels.labels, "bot data labels --bot mybank --out reviewed.csv"),
     (fetch.fetch, "bot data fetch minds14 --to data-sets/minds14"),
 ):

@@ -1,6 +1,6 @@
 """bot data audit"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,6 +29,9 @@ def audit(
     review: Annotated[
         bool, typer.Option("--review", help="Put likely wrong labels in the console's queue. Then a file needs --out.")
     ] = False,
+    prescreen: Annotated[
+        int, typer.Option(min=0, metavar="ROWS", help="Send this many of the most doubtful rows to the bot's endpoint.")
+    ] = 0,
     audio: PreferAudio = False,
     seed: Seed = 0,
     background: Background = False,
@@ -37,6 +40,7 @@ def audit(
 ) -> None:
     """Find likely wrong labels, intents that overlap, and thin intents and languages."""
     from bot.cache.transcripts import with_transcripts
+    from bot.config.endpoint import endpoint_of
     from bot.config.folder import open_bot
     from bot.curation.auditing import doubts_about
     from bot.review.findings import queue_findings
@@ -47,19 +51,35 @@ def audit(
     from nlu.consistency import with_known_intents
 
     bot = open_bot(folder)
+    endpoint = endpoint_of(bot.config.endpoint) if prescreen else None
     target = table_name(out, files[0] if files else bot.folder, "audit") if out or not review else None
     rows = read_table(files or [bot.folder / "data"], LABELLED)
     # What goes to the queue comes back as the bot's labels, so it must be about the bot's intents.
     intents = list(bot.config.intents) if review or not files else []
     examples = with_transcripts(bot, with_known_intents([row.example() for row in rows], intents), audio)
     found = audit(examples, doubts_about(bot, examples, seed), intents)
+    opinions = None
+    if endpoint:
+        from bot.curation.screening import model_labels
+
+        opinions = model_labels(bot, endpoint, examples, found.doubts, prescreen)
+        origin = dict.fromkeys(opinions, f"model-labelled by {endpoint.model}")
+        rows = [
+            row.having(model_label=opinions.get(at, ""), model_label_origin=origin.get(at, ""))
+            for at, row in enumerate(rows)
+        ]
     if target:
         with new_files(target.parent) as output:
             output.rows(target.name, _ranked(rows, found))
     if review:
         with open_store(bot.folder) as store:
             queue_findings(store, examples, found.doubts)
-    _print_json(found, examples, target) if as_json else _show(found, examples)
+    if as_json:
+        _print_json(found, examples, target, opinions)
+    else:
+        _show(found, examples)
+        if opinions is not None:
+            _show_opinions(examples, opinions)
     if target:
         note(f"{target} has all {len(rows):,} rows, the most doubtful first. No label was changed.")
     if review:
@@ -72,7 +92,9 @@ def _ranked(rows: "Sequence[TableRow]", found: "Audit") -> "list[TableRow]":
     return [rows[at].having(**cells, place=rows[at].place) for at, cells in ranked.items()]
 
 
-def _print_json(found: "Audit", examples: "Sequence[Example]", target: Path | None) -> None:
+def _print_json(
+    found: "Audit", examples: "Sequence[Example]", target: Path | None, opinions: Mapping[int, str] | None
+) -> None:
     wrong = [
         {"place": e.place, "text": e.text, "intent": e.intent, "suggested": d.rival, "doubt": round(d.chance, 4)}
         for d in found.doubts
@@ -80,7 +102,23 @@ def _print_json(found: "Audit", examples: "Sequence[Example]", target: Path | No
     ]
     rest = {name: list(map(asdict, getattr(found, name))) for name in ("overlaps", "thin_intents", "thin_languages")}
     counts = {"rows": len(examples), "judged": len(found.doubts)}
-    print_json({"path": target and str(target), **counts, "likely_wrong": wrong, **rest})
+    screened = {}
+    if opinions is not None:
+        disputed = [
+            {"place": e.place, "text": e.text, "intent": e.intent, "model_label": label, "origin": "model-labelled"}
+            for at, label in opinions.items()
+            if (e := examples[at]).intent != label
+        ]
+        screened = {"prescreened": len(opinions), "disputed": disputed}
+    print_json({"path": target and str(target), **counts, "likely_wrong": wrong, **rest, **screened})
+
+
+def _show_opinions(examples: "Sequence[Example]", opinions: Mapping[int, str]) -> None:
+    disputed = [(examples[at], label) for at, label in opinions.items() if examples[at].intent != label]
+    stdout.print(f"The endpoint disputes {len(disputed):,} of {len(opinions):,} labels (model-labelled).", style="bold")
+    for example, label in disputed[:_SHOWN]:
+        stdout.print(printable(f"       {example.intent} -> {label}: {example.request[0][0][:100]}"))
+        stdout.print(printable(f"       {example.place}"), style="dim")
 
 
 def _show(found: "Audit", examples: "Sequence[Example]") -> None:

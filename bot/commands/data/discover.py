@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,11 +29,15 @@ def discover(
     out: NewFolder = None,
     clusters: Annotated[str, typer.Option(metavar="N[-M]", help="How many to make, or the range to try.")] = "2-30",
     encoder: EncoderName = CURATION_ENCODER,
+    name_clusters: Annotated[
+        bool, typer.Option("--name-clusters", help="Send a few requests of each to the bot's endpoint, to name it.")
+    ] = False,
     seed: Seed = 0,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
     """Group unlabelled requests across languages, and draft an intent for each group."""
+    from bot.config.endpoint import endpoint_of
     from bot.config.folder import open_bot
     from bot.curation.drafts import remarks_on, write_drafts
     from bot.curation.likeness import encoder_named
@@ -47,16 +52,28 @@ def discover(
     target = new_name(out, f"{file.resolve().stem if file else 'rejected'}-discovered", is_table=False)
     # Requests in a file are set against a bot's intents only if the bot is named.
     bot = open_bot(folder) if rejected or folder else None
+    endpoint = endpoint_of(open_bot(folder).config.endpoint) if name_clusters else None
     rows = with_words(read_table([file]), folder) if file else rejected_turns(open_bot(folder))
     texts, taken = [row.text for row in rows], bot.config.intents if bot else ()
     found = discover(texts, [row.language for row in rows], counts, encoder_named(encoder), taken, seed)
+    named: set[int] = set()
+    if endpoint:
+        from bot.curation.screening import with_model_names
+
+        found, named = with_model_names(endpoint, found, texts, taken)
     remarks = remarks_on(found.clusters, texts, bot)
+    for number in named:
+        text = ", ".join(filter(None, [remarks[number].text, "its name is model-labelled"]))
+        remarks[number] = replace(remarks[number], text=text)
+    marks = {at: {"name_origin": "model-labelled"} for c in found.clusters if c.number in named for at in c.rows}
+    rows = [row.having(**marks.get(at, {})) for at, row in enumerate(rows)] if marks else rows
     write_drafts(target, title, rows, found, remarks)
     if as_json:
         of_row = {at: cluster for cluster in found.clusters for at in cluster.rows}
         for at, text in enumerate(texts):
             cluster = of_row.get(at)
-            print_json({"text": text, "cluster": cluster and cluster.number, "name": cluster and cluster.name})
+            fields = {"text": text, "cluster": cluster and cluster.number, "name": cluster and cluster.name}
+            print_json(fields | marks.get(at, {}))
     else:
         _show(found.clusters, texts, {number: remark.text for number, remark in remarks.items()})
     if left_out := len(rows) - sum(len(cluster.rows) for cluster in found.clusters):

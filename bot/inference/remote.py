@@ -1,0 +1,93 @@
+"""A model that asks an endpoint, with the local one's answer to fall back on.
+
+The worker holds only the local model. A call asks the endpoint itself, so that its wait takes no lane from others.
+"""
+
+import asyncio
+import contextvars
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import structlog
+
+from bot.config.endpoint import endpoint_of
+from bot.config.folder import Bot
+from bot.inference.jobs import Heard
+from bot.models import SavedModel
+from nlu.card import ModelCard
+from nlu.classifiers import kind_named
+from nlu.data import Request
+from nlu.decision import Prediction
+from nlu.errors import EndpointError
+from nlu.life_cycle import Runtime
+from nlu.model import FALLBACK, IntentModel
+
+# After this many failures in a row, callers are spared the wait for a while.
+_FAILURES_BEFORE_REST, _REST_S = 3, 30
+_MOST_WAITING = 256
+
+log = structlog.get_logger()
+
+
+def local_model(bot: Bot, saved: SavedModel) -> SavedModel:
+    """The model itself, or the one that it falls back on, which has thresholds of its own."""
+    if not kind_named(saved.card.settings.classifier).remote:
+        return saved
+    card, stated = ModelCard.load(saved.folder / FALLBACK), bot.config.thresholds.model_dump(exclude_none=True)
+    parent = {"parent": stated["act"]} if "act" in stated else {}
+    return SavedModel(saved.version, saved.folder / FALLBACK, card, replace(card.thresholds, **stated, **parent))
+
+
+def _log_failure(problem: str) -> None:
+    log.warning("the local model answered", error=problem)
+
+
+class RemoteClassifier:
+    def __init__(
+        self,
+        bot: Bot,
+        saved: SavedModel,
+        on_call: bool,
+        tell: Callable[[str], None] = _log_failure,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        from nlu.chat import Chat
+
+        chat = Chat(endpoint_of(bot.config.endpoint, saved.card.settings.base, on_call))
+        self._predictor, self._thresholds = IntentModel.load(saved.folder).start(Runtime(chat=chat)), saved.thresholds
+        self._tell, self._clock = tell, clock
+        self._failures, self._rest_until = 0, 0.0
+        self._threads = ThreadPoolExecutor(_MOST_WAITING)
+
+    def predict(self, request: Request, local: Prediction) -> Prediction:
+        if self._clock() >= self._rest_until:
+            try:
+                (prediction,) = self._predictor.predict([request], self._thresholds)
+            except EndpointError as error:
+                self._failures += 1
+                self._rest_until = self._clock() + _REST_S * (self._failures >= _FAILURES_BEFORE_REST)
+                self._tell(str(error))
+            else:
+                self._failures = 0
+                return prediction
+        return replace(local, reason=f"{local.reason}, by the local model as the endpoint failed")
+
+    async def reconsider(self, heard: Heard) -> Heard:
+        if not (local := heard.prediction):
+            return heard
+        began, request = self._clock(), [(h.text, h.weight) for h in heard.english or heard.hypotheses]
+        # The context names the call in the log.
+        asking = self._threads.submit(contextvars.copy_context().run, self.predict, request, local)
+        prediction = await asyncio.wrap_future(asking)
+        classify_ms = heard.timings.classify_ms + round(1000 * (self._clock() - began))
+        return replace(heard, prediction=prediction, timings=replace(heard.timings, classify_ms=classify_ms))
+
+
+def remote_classifier(
+    bot: Bot, saved: SavedModel, on_call: bool, tell: Callable[[str], None] = _log_failure
+) -> RemoteClassifier | None:
+    """Taking `endpoint` out of bot.yaml stops any text from leaving, and calls go on with the local model."""
+    asks = kind_named(saved.card.settings.classifier).remote and bot.config.endpoint
+    return RemoteClassifier(bot, saved, on_call, tell) if asks else None

@@ -1,0 +1,41 @@
+"""The default: an MLP over a frozen sentence encoding, added to a linear model over character n-grams."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from nlu.life_cycle import Course, Evidence, Kind, Logits, Runtime
+from nlu.mlp import Mlp
+from nlu.ngrams import Ngrams
+
+
+@dataclass(frozen=True, eq=False)
+class MlpWithNgrams:
+    mlp: Mlp
+    ngrams: Ngrams
+
+    def start(self, runtime: Runtime) -> Logits:
+        return lambda texts: self.mlp.logits(runtime.encode(texts)) + self.ngrams.logits(texts)
+
+    def save(self, folder: Path) -> None:
+        for name, part in vars(self).items():
+            arrays = {key: np.ascontiguousarray(array) for key, array in vars(part).items()}
+            (folder / f"{name}.safetensors").write_bytes(save(arrays))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(Mlp(**load_file(folder / "mlp.safetensors")), Ngrams(**load_file(folder / "ngrams.safetensors")))
+
+
+def _train(course: Course, folder: Path) -> Evidence:
+    from nlu.training.recipe import cross_fitted
+
+    classifier, evidence = cross_fitted(course.examples, course.settings.seed, course.runtime.encode, course.report)
+    classifier.save(folder)
+    return evidence
+
+
+KIND = Kind(_train, MlpWithNgrams.load, uses_encoder=True)
