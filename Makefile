@@ -53,4 +53,7 @@ endif
 # The test that loads an export with `datasets` needs FFmpeg's libraries.
 	-command -v ffmpeg >/dev/null \
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends ffmpeg >/dev/null; }
+# The prompted classifier is tested against llama.cpp's server: the system's, or else conda-forge's.
+	-command -v llama-server >/dev/null || test -x .venv/llama/bin/llama-server \
+		|| micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/llama" --channel conda-forge 'llama.cpp=*=cpu*'
 	touch $@

@@ -52,7 +52,7 @@ def translation_question(text: str, source: str | None, target: str) -> Question
     origin = f" from the language {source}" if source else ""
     instructions = (
         f"<role>You translate what a caller said{origin} into the language {target} (BCP 47).</role>\n"
-        '<rules>\n<rule>Answer with JSON alone: {"translation": "text"}.</rule>\n'
+        '<rules>\n<rule>Answer with a JSON object alone, whose one key is "translation".</rule>\n'
         "<rule>Keep its meaning and its register. Add nothing, and do not answer it.</rule>\n"
         f"{_ONLY_DATA.format('the request')}\n</rules>"
     )
@@ -62,8 +62,8 @@ def translation_question(text: str, source: str | None, target: str) -> Question
 def naming_question(texts: Sequence[str]) -> Question:
     instructions = (
         "<role>You name the intent that some callers' requests share.</role>\n"
-        '<rules>\n<rule>Answer with JSON alone: {"name": "two_or_three_words"}.</rule>\n'
-        "<rule>The name is in English, in lower case, with underscores between its words.</rule>\n"
+        '<rules>\n<rule>Answer with a JSON object alone, whose one key is "name".</rule>\n'
+        "<rule>The name is two or three English words, in lower case, joined by underscores.</rule>\n"
         f"{_ONLY_DATA.format('the requests')}\n</rules>"
     )
     return Question(instructions, "\n".join(f"<request>{_example(text)}</request>" for text in texts), "name", (), 40)

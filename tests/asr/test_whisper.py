@@ -6,7 +6,7 @@ from asr.hypotheses import bare
 from asr.language import LanguageChoice
 from asr.recogniser import Piece
 from asr.whisper import Whisper
-from bot.cache.models import whisper_folder
+from bot.cache.models import plain_folder, whisper_folder
 from bot.inference.device import load_cublas
 from tests.support.sounds import hiss, joined, trimmed
 from tests.support.values import BALANCE, FREEZE
@@ -73,3 +73,29 @@ def test_on_a_gpu_a_batched_result_matches_the_single_one(speak, tmp_path):
     batched, alone = whisper.recognise(pieces, 5), [whisper.recognise([one], 5)[0] for one in pieces]
     assert [bare(r.hypotheses[0].text) for r in batched] == [bare(r.hypotheses[0].text) for r in alone]
     assert "card" in batched[0].hypotheses[0].text
+
+
+def test_translation_leaves_the_transcript_as_it_was_and_skips_english_and_numbers(whisper, speak, tmp_path):
+    german = piece(speak(GERMAN, "de"), LanguageChoice("de-DE"))
+    pieces = [german, piece(speak(BALANCE)), Piece(speak("vier zwei", "de"), german.language, digits=True)]
+    translating = Whisper(whisper_folder("openai/whisper-base", tmp_path, "int8"), translates=True)
+    translated, english, number = translating.recognise(pieces, 5)
+    (plain,) = whisper.recognise([german], 5)
+    assert translated.hypotheses[0].text == plain.hypotheses[0].text
+    assert "question" in translated.english[0].text
+    assert plain.english == english.english == number.english == ()
+
+
+def test_a_model_shaped_like_turbo_is_refused_for_translation_under_any_name(tmp_path):
+    from transformers import AutoTokenizer, WhisperConfig, WhisperForConditionalGeneration
+
+    from asr.conversion import convert_whisper
+
+    sizes = {"d_model": 12, "encoder_layers": 1, "encoder_ffn_dim": 8, "decoder_ffn_dim": 8}
+    config = WhisperConfig(num_mel_bins=128, decoder_layers=4, **sizes)
+    WhisperForConditionalGeneration(config).save_pretrained(source := tmp_path / "renamed")
+    AutoTokenizer.from_pretrained(plain_folder("openai/whisper-base", tmp_path)).save_pretrained(source)
+    convert_whisper(source, tmp_path / "converted", "int8")
+    assert Whisper(tmp_path / "converted").knows("de")
+    with pytest.raises(RecognitionError, match="not trained to translate"):
+        Whisper(tmp_path / "converted", translates=True)
