@@ -17,15 +17,16 @@ from bot.config.folder import Bot
 from bot.config.languages import for_language, translation_in
 from bot.config.schema import IntentTexts
 from bot.errors import BotError
-from bot.inference.device import cpu, whisper_for
+from bot.inference.device import cpu, cuda, has_gpu, whisper_for
 from bot.labelled import without_silence
-from bot.terminal import note, steps
+from bot.terminal import note, steps, warn
 from bot.translation import COLUMN, DEFAULT_TRANSLATOR, source_of, with_english
 from nlu.card import Settings
 from nlu.classifiers import DEFAULT, kind_named
 from nlu.data import Example
 from nlu.endpoint import Endpoint
 from nlu.identity import fingerprint
+from nlu.labels import primary
 from nlu.life_cycle import Course, Runtime
 
 
@@ -70,7 +71,7 @@ class System:
         if self.base and not (kind.base or kind.remote):
             raise BotError(f"{self.classifier} takes no --base. Its encoder is `models.encoder` in bot.yaml.")
         if self.translators:
-            whisper_for(bot.config.models.whisper, cpu(), translates=True)
+            _check_whisper(bot)
         # The default is large, and a bot that translates only speech never needs it.
         for name in self.translators:
             if name not in (COLUMN, DEFAULT_TRANSLATOR):
@@ -135,6 +136,13 @@ class Training:
                 tell=note,
             )
             train_into(to, course, self.files, self.audio)
+
+
+def _check_whisper(bot: Bot) -> None:
+    models = bot.config.models
+    name = whisper_for(models.whisper, cuda() if models.device != "cpu" and has_gpu() else cpu(), translates=True)
+    if name.endswith(("-tiny", "-base")) and any(primary(tag) != "en" for tag in bot.config.languages):
+        warn(f"{name} translates poorly. Test it with `bot eval --audio`, or set `models.whisper` to a larger one.")
 
 
 def descriptions_of(bot: Bot) -> dict[str, str]:

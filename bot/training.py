@@ -12,7 +12,6 @@ from bot.labelled import read_labelled, warn_of_conflicts
 from bot.models import SavedModel, add_model, current_model, training_lock
 from bot.systems import System, Training
 from bot.terminal import note, warn
-from bot.translation import ENDPOINT
 from nlu.card import ModelCard
 from nlu.classifiers import kind_named
 from nlu.consistency import parents_of, with_known_intents
@@ -102,10 +101,10 @@ def mismatches(bot: Bot, model: SavedModel) -> Iterator[tuple[bool, str]]:
         )
     own, wanted = model.card.settings, System().settings(bot, model.card.settings.seed)
     kind = kind_named(own.classifier)
-    if not bot.config.endpoint and (kind.remote or ENDPOINT in own.translators):
+    if not bot.config.endpoint and kind.remote:
         yield (
             False,
-            f"Model {model.version} was trained with an `endpoint`, and bot.yaml has none. Calls go on without.",
+            f"Model {model.version} is prompted, and bot.yaml has no `endpoint`, so its local model answers.",
         )
     differs = {
         "models.encoder": own.encoder != wanted.encoder and (kind.uses_encoder or kind.remote),

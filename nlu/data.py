@@ -55,6 +55,8 @@ class Example:
     doubted: bool = False
     # Such a row counts as model-written too.
     machine_translated: bool = False
+    # What such a row was translated from.
+    source_text: str | None = None
     # Set for a model that translates first, and then used in place of both the text and the transcript.
     english: Request = ()
 
@@ -96,6 +98,7 @@ def example_of(table: Path, row: Row) -> Example:
         model_written=origin in ("model_written", "machine_translated"),
         doubted=origin == "reviewed_turn",
         machine_translated=origin == "machine_translated",
+        source_text=cells.get("source_text") or None,
     )
 
 

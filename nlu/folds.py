@@ -11,10 +11,15 @@ FOLDS = 5
 NEVER_HELD_OUT = -1
 
 
+def words_of(example: Example) -> str:
+    """The same for a text, its repeats and its machine translations, any of which would give the others away."""
+    return text_key((example.machine_translated and example.source_text) or example.request[0][0])
+
+
 def assign_folds(examples: Sequence[Example], seed: int) -> list[int]:
     """Spread each intent evenly, and keep together a text's repeats, or a speaker's rows if there are many speakers."""
     by_speaker = len({example.speaker for example in examples}) > 4 * FOLDS
-    keys = [(by_speaker and example.speaker) or text_key(example.request[0][0]) for example in examples]
+    keys = [(by_speaker and example.speaker) or words_of(example) for example in examples]
     groups = defaultdict(list)
     for key, example in zip(keys, examples, strict=True):
         groups[key].append(example.intent)

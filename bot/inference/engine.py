@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -19,7 +18,6 @@ from bot.inference.jobs import Heard, Job, Timings
 from bot.inference.plan import ClassifierPlan, Plan
 from nlu.decision import Prediction
 from nlu.encoder import load_encoder
-from nlu.errors import EndpointError
 from nlu.life_cycle import Runtime
 from nlu.model import IntentModel, Predictor
 from nlu.translation import load_translator
@@ -76,9 +74,8 @@ class Engine:
             return ()
         latest = piece.english or piece.hypotheses
         if latest and not piece.english and not isinstance(job.speech, Piece):
-            with suppress(EndpointError):
-                made = in_english([(h.text, h.weight) for h in latest], piece.language.current, self._translator)
-                latest = tuple(Hypothesis(text, weight) for text, weight in made)
+            made = in_english([(h.text, h.weight) for h in latest], piece.language.current, self._translator)
+            latest = tuple(Hypothesis(text, weight) for text, weight in made)
         return join(job.earlier_english or job.earlier, latest, beam)
 
     def _classify(self, jobs: Sequence[Job], wholes: Sequence[NBest]) -> list[Prediction | None]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from bot.inference.device import Device
 from nlu.decision import Thresholds
-from nlu.translation import Source
 
 
 @dataclass(frozen=True)
@@ -29,4 +28,4 @@ class Plan:
     # Whisper also puts speech into English.
     translates: bool = False
     # For the text of a recogniser that cannot.
-    translator: Source | None = None
+    translator: Path | None = None

@@ -7,7 +7,7 @@ from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
 from asr.vosk import Vosk
-from bot.cache.models import encoder_folder, vosk_folder, whisper_folder
+from bot.cache.models import encoder_folder, translator_folder, vosk_folder, whisper_folder
 from bot.cache.turn_model import turn_model_file
 from bot.call.recognition import Inference
 from bot.config.folder import Bot
@@ -21,7 +21,7 @@ from bot.inference.scheduler import Scheduler
 from bot.inference.worker import Worker
 from bot.models import SavedModel
 from bot.terminal import warn
-from bot.translation import ENDPOINT, served_translator, source_of
+from bot.translation import ENDPOINT, served_translator
 from nlu.classifiers import kind_named
 
 # A caller is handed on after 10 s anyway. A recording can wait for a slow model.
@@ -89,9 +89,9 @@ async def _start(
         settings, encoder = model.card.settings, None
         if kind_named(settings.classifier).uses_encoder:
             encoder = encoder_folder(settings.encoder, bot.folder, on.compute_type)
-        name = served_translator(settings.translators)
-        if models.vosk and name and (name != ENDPOINT or bot.config.endpoint):
-            translator = source_of(bot, name, on_call=live)
+        # Never the endpoint, since the worker cannot tell which turns are secret.
+        if models.vosk and (name := served_translator([name for name in settings.translators if name != ENDPOINT])):
+            translator = translator_folder(name, bot.folder)
         classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
     turn_model = turn_model_file(models.turn, bot.folder) if live else None
     for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(models.vosk, tag))

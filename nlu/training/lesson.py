@@ -8,8 +8,7 @@ import numpy as np
 from nlu.aggregation import combined
 from nlu.data import Example
 from nlu.encoder import Matrix
-from nlu.folds import NEVER_HELD_OUT, assign_folds
-from nlu.identity import text_key
+from nlu.folds import NEVER_HELD_OUT, assign_folds, words_of
 from nlu.life_cycle import Course, Evidence, Logits
 from nlu.mlp import softmax
 from nlu.training.calibration import fit_scales
@@ -51,11 +50,11 @@ def lesson_of(course: Course, most_held_out: int = 2000) -> Lesson:
     folds = [0 if fold == 0 else NEVER_HELD_OUT for fold in assign_folds(own, seed)]
     chosen, real = judged(own, folds, seed)
     held_out = [own[at] for at in chosen[:most_held_out]]
-    words, speakers = {text_key(e.request[0][0]) for e in held_out}, {e.speaker for e in held_out if e.speaker}
+    words, speakers = {words_of(e) for e in held_out}, {e.speaker for e in held_out if e.speaker}
     taught = [
         (example, 1.0)
         for example, fold in zip(own, folds, strict=True)
-        if fold == NEVER_HELD_OUT or (text_key(example.request[0][0]) not in words and example.speaker not in speakers)
+        if fold == NEVER_HELD_OUT or (words_of(example) not in words and example.speaker not in speakers)
     ]
     taught += off_topic_examples(own, course.runtime.encode)
     return Lesson(sorted({example.intent for example in (*own, *(e for e, _ in taught))}), taught, held_out, real)

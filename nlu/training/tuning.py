@@ -4,6 +4,7 @@ import ctypes
 import math
 import pickle
 import platform
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from pathlib import Path
 import joblib
 import numpy as np
 import torch
+import tqdm
 from torch import nn
 
 from nlu.errors import ModelError
@@ -60,6 +62,8 @@ def tuning_device(course: Course) -> torch.device:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # Its own lock is a named semaphore, which is reported as leaked when the child that trains is ended.
+    tqdm.tqdm.set_lock(threading.RLock())
     torch.manual_seed(course.settings.seed)
     torch.set_num_threads(joblib.cpu_count())
     if platform.libc_ver()[0] == "glibc":

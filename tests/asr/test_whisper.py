@@ -82,7 +82,7 @@ def test_translation_leaves_the_transcript_as_it_was_and_skips_english_and_numbe
     translated, english, number = translating.recognise(pieces, 5)
     (plain,) = whisper.recognise([german], 5)
     assert translated.hypotheses[0].text == plain.hypotheses[0].text
-    assert "question" in translated.english[0].text
+    assert "my card" in translated.english[0].text
     assert plain.english == english.english == number.english == ()
 
 

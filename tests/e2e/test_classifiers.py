@@ -98,27 +98,30 @@ def by_keyword(message):
     return completion({"intent": next((name for name, word in KEYWORDS.items() if word in message), "out_of_scope")})
 
 
-async def test_the_default_is_an_mlp_in_the_first_format(small, speak):
+async def test_the_default_is_an_mlp_and_answers_a_call(small, speak):
     card = train(small)
     assert (card["settings"]["classifier"], repeat_arguments(current_model(open_bot(small)).card)) == ("mlp", [])
     assert_routed(await call_with(small, speak(FREEZE)), "freeze")
 
-    saved = json.loads((path := small / "models" / "0001" / "model.json").read_text())
+
+def test_a_model_from_before_there_were_others_is_read_and_loads_nothing_of_theirs(bank_copy):
+    saved = json.loads((path := bank_copy / "models" / "0001" / "model.json").read_text())
     assert saved["format_version"] == 1
     settings = {k: v for k, v in saved["settings"].items() if k not in ("classifier", "base", "epochs", "translators")}
     path.write_text(json.dumps({key: value for key, value in saved.items() if key != "scale"} | {"settings": settings}))
     script = (
-        "import sys; from bot.cli import app; app(['classify', sys.argv[1], '--bot', sys.argv[2]], standalone_mode=False);"
+        "import sys; from bot.cli import app;"
+        "app(['classify', sys.argv[1], '--bot', sys.argv[2]], standalone_mode=False);"
         "print(*{'torch', 'sentencepiece', 'py3langid', 'matplotlib', 'nlu.chat'} & set(sys.modules))"
     )
-    said = subprocess.run([sys.executable, "-c", script, FREEZE, small], capture_output=True, text=True, check=True)
+    said = subprocess.run([sys.executable, "-c", script, FREEZE, bank_copy], capture_output=True, text=True, check=True)
     assert said.stdout.startswith("freeze")
     assert said.stdout.splitlines()[-1] == ""
 
 
-@pytest.mark.parametrize(("classifier", "base"), [("finetuned", MINILM), ("generative", SMOL)])
-async def test_a_tuned_model_is_trained_saved_loaded_and_answers_a_call(small, speak, classifier, base):
-    flags = ["--classifier", classifier, "--base", base, "--epochs", "2"]
+@pytest.mark.parametrize(("classifier", "base", "epochs"), [("finetuned", MINILM, "1"), ("generative", SMOL, "4")])
+async def test_a_tuned_model_is_trained_saved_loaded_and_answers_a_call(small, speak, classifier, base, epochs):
+    flags = ["--classifier", classifier, "--base", base, "--epochs", epochs]
     card = train(small, *flags)
     assert card["held_out"]["overall"]["accuracy"] > 0.7
     assert_routed(await call_with(small, speak(FREEZE)), "freeze")
@@ -194,7 +197,7 @@ async def test_a_translating_bot_hears_german_and_classifies_english(small, spea
         typed = json_lines(succeeded("classify", "Wie hoch ist mein Kontostand?", BALANCE, "--bot", small, "--json"))
         assert ([line["intent"] for line in typed], len(mock.bodies)) == (["address", "balance"], 4)
 
-        request = speak("Ich habe meine Kreditkarte verloren, bitte blockieren Sie meine Karte.", "de")
+        request = speak("Ich kann meine Karte nicht finden.", "de")
         call = await call_with(small, request, language=LanguageChoice("de-DE"))
         assert len(mock.bodies) == 4
     assert_routed(call, "freeze")
@@ -267,7 +270,7 @@ def test_an_endpoint_prescreens_labels_and_names_clusters_as_model_labelled(smal
         lines = json_lines(succeeded(*naming))
     assert {line["name"] for line in lines if line.get("name_origin") == "model-labelled"} == {"lost_b_card"}
     assert len({line["name"] for line in lines}) == 3
-    assert "its name is model-labelled" in (tmp_path / "found" / "report.html").read_text()
+    assert "name is model-labelled" in (tmp_path / "found" / "report.html").read_text()
 
 
 def test_systems_are_compared_on_one_split_and_one_that_fails_is_left_out(small, bank, tmp_path):

@@ -88,9 +88,13 @@ def test_a_few_sentences_from_many_speakers_are_little_evidence(encode):
     assert not card.promises[0].kept
 
 
-def test_repeats_and_speakers_stay_within_one_fold():
+def test_repeats_translations_and_speakers_stay_within_one_fold():
     repeated = assign_folds(ENGLISH + [replace(example, text=example.text.upper()) for example in ENGLISH], 0)
     assert repeated[: len(ENGLISH)] == repeated[len(ENGLISH) :]
+    translated = [
+        replace(e, text=f"texte {n}", machine_translated=True, source_text=e.text) for n, e in enumerate(ENGLISH)
+    ]
+    assert assign_folds(ENGLISH + translated, 0) == repeated
     by_speaker = assign_folds([replace(example, speaker=str(at // 2)) for at, example in enumerate(ENGLISH)], 0)
     assert by_speaker[::2] == by_speaker[1::2]
     assert set(by_speaker) == set(range(5))

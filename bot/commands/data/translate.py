@@ -47,6 +47,7 @@ def translate(
     from bot.translation import COLUMN, DEFAULT_TRANSLATOR, CachedTranslator, source_of
     from collection.curation.table import read_table
     from collection.curation.writing import new_files
+    from nlu.labels import primary
 
     if not (to or via):
         raise typer.BadParameter("Give the language to make with --to, or one to go by and back with --via.")
@@ -55,7 +56,7 @@ def translate(
     targets, bot = checked_languages(to) if to else [None], open_bot(folder)
     path = table_name(out, file or bot.folder, "-".join(filter(None, targets)) or f"via-{via}")
     rows = read_table([file or bot.folder / "data"], (("text",),))
-    if not file and not (rows := [row for row in rows if row.text and (row.language or source).startswith("en")]):
+    if not file and not (rows := [row for row in rows if row.text and primary(row.language or source) == "en"]):
         raise BotError(f"{bot.folder / 'data'} has no English examples. Give a file to translate.")
     languages = [_language_of(row) or source for row in rows]
     name = model_named(translator or DEFAULT_TRANSLATOR)
