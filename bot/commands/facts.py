@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bot.commands.cards import rate
+from bot.commands.cards import described, rate
 from bot.commands.tables import percent
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def facts_of(model: "SavedModel") -> dict[str, str]:
         "Examples": f"{card.examples:,}",
         "Data": card.fingerprint[:8],
         "Intents": str(len(card.intents)),
-        "Encoder": card.settings.encoder,
+        "Classifier": described(card),
         "Predicts": card.settings.predict,
         "Seed": str(card.settings.seed),
         "Misroute rate": rate(card.settings.misroute_rate) + ("" if card.promises[0].kept else ", not promised"),

@@ -11,7 +11,8 @@ from nlu.decision import Thresholds
 class ClassifierPlan:
     version: str
     model: Path
-    encoder: Path
+    # The frozen sentence encoder, if the classifier uses it.
+    encoder: Path | None
     thresholds: Thresholds
 
 
@@ -24,3 +25,7 @@ class Plan:
     turn_model: Path | None = None
     # Whisper must know these, or the worker does not start.
     languages: tuple[str, ...] = ()
+    # Whisper also puts speech into English.
+    translates: bool = False
+    # For the text of a recogniser that cannot.
+    translator: Path | None = None

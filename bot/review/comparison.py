@@ -63,11 +63,12 @@ def compare_on_calls(bot: Bot, models: Sequence[SavedModel]) -> Comparison:
         labels = list(islice((label for label in settled_labels(db) if label.intent != UNUSABLE), _MOST_REQUESTS))
     requests: list[Request] = [[(h["text"], h["weight"]) for h in turn.hypotheses] for turn in latest]
     requests += [label.hypotheses for label in labels]
-    answers = []
+    languages, answers = [*(turn.language for turn in latest), *(label.language for label in labels)], []
     with steps("Comparing") as report:
         for number, model in enumerate(models):
             report(number, len(models))
-            answers.append(list(map(text_classifier(bot, model), requests)))
+            # It caches nothing, so no caller's words end up where an erasure does not reach.
+            answers.append(list(map(text_classifier(bot, model), requests, languages)))
     differences = [
         Difference(turn.call, turn.turn, [(p.intent, round(p.confidence, 4), p.decision) for p in pair])
         for turn, *pair in zip(latest, *answers, strict=False)

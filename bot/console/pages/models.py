@@ -15,6 +15,7 @@ from bot.models import SavedModel, roll_back, saved_model, use_model, versions, 
 from bot.records.tables import turns
 from bot.review.comparison import Comparison, Difference, Trial
 from bot.review.tables import State, items
+from bot.training import repeat_arguments
 
 _MOST_LISTED, _MOST_DIFFERENCES = 30, 100
 
@@ -96,7 +97,7 @@ def _files_of(model: SavedModel | None) -> list[str]:
 
 async def _train(console: Console, current: SavedModel | None, job: Job) -> None:
     """As the current model was trained, with what has been added since."""
-    alike = ["--audio"] if current and current.card.audio else []
+    alike = repeat_arguments(current.card) if current else []
     trained = await job.bot("train", "--no-switch", *alike, *_files_of(current))
     version = trained["version"]
     if current:
