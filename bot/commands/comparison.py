@@ -7,8 +7,8 @@ from pathlib import Path
 
 from bot.commands.output import print_json, stdout
 from bot.commands.tables import print_table
-from bot.comparison import Result
 from bot.errors import BotError
+from bot.evaluation.comparing import Result
 from bot.terminal import note, printable
 from collection.curation.writing import new_name
 

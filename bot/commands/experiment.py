@@ -150,9 +150,9 @@ def compare(
 ) -> None:
     """Train several classifiers on one split, and set their accuracy beside what they cost."""
     from bot.commands.comparison import plot_name, show_comparison
-    from bot.comparison import Split, measure
     from bot.config.folder import open_bot
     from bot.errors import EXPLAINED
+    from bot.evaluation.comparing import Split, measure
 
     names = list(dict.fromkeys(filter(None, map(str.strip, classifiers.split(",")))))
     systems = {name: system_named(name, epochs, translators) for name in names or [""]}
