@@ -110,10 +110,11 @@ def _train(course: Course, folder: Path) -> Evidence:
     logits([taught[0].request[0][0]])
 
     def reporting(texts: Sequence[str]) -> Matrix:
-        found = []
-        for start in range(0, len(texts), _ASKED_AT_ONCE):
-            course.report(start, len(texts))
-            found.append(logits(texts[start : start + _ASKED_AT_ONCE]))
+        # The parts are even, since one in which nothing is answered is an error.
+        found, parts = [], np.array_split(range(len(texts)), -(-len(texts) // _ASKED_AT_ONCE))
+        for part in parts:
+            course.report(int(part[0]), len(texts))
+            found.append(logits([texts[at] for at in part]))
         return np.concatenate(found)
 
     return lesson.evidence(reporting)
