@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 EXTRAS := $(if $(filter 0,$(HAS_GPU)),,gpu)
 
-.PHONY: demo install install-dev test lint benchmark
+.PHONY: demo install install-dev test lint lock benchmark
 
 demo: install
 	$(BIN)/bot demo --save call.wav
@@ -21,6 +21,9 @@ lint: install-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+lock: install-dev
+	$(BIN)/python deploy/lock.py
 
 benchmark: install
 	$(BIN)/python benchmarks/throughput.py
@@ -56,4 +59,11 @@ endif
 # The prompted classifier is tested against llama.cpp's server: the system's, or else conda-forge's.
 	-command -v llama-server >/dev/null || test -x .venv/llama/bin/llama-server \
 		|| micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/llama" --channel conda-forge 'llama.cpp=*=cpu*'
+# Several servers are tested with PostgreSQL, SeaweedFS and nginx. Installing nginx would start it, so it is unpacked.
+	-ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || command -v initdb >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends postgresql >/dev/null; }
+	-command -v weed >/dev/null || test -x .venv/services/bin/weed \
+		|| micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/services" --channel conda-forge seaweedfs
+	-command -v nginx >/dev/null || test -x .venv/nginx/usr/sbin/nginx \
+		|| { [ "$$(id -u)" != 0 ] || apt-get update -qq; cd .venv && apt-get download -qq nginx && dpkg -x nginx_*.deb nginx; }
 	touch $@

@@ -23,6 +23,7 @@ from bot.inference.startup import running_inference
 from bot.models import current_model
 from bot.records.callers import hashed
 from bot.service import service_secret
+from bot.shared import database_url, storage_url
 from bot.store.database import open_store
 from bot.training import mismatches
 from bot.voice.clips import load_clips, voice_of
@@ -157,11 +158,24 @@ def _endpoint(bot: Bot) -> Iterator[Problem]:
 
 def _store(bot: Bot) -> Iterator[Problem]:
     records = bot.config.records
-    if not records.enabled:
+    if not (records.enabled or database_url()):
         return
     with open_store(bot.folder, _TIMEOUT_S) as store, store.engine.connect() as db:
         db.exec_driver_sql("DELETE FROM calls WHERE id IS NULL")
-    if records.caller_numbers == "hashed" and not os.environ.get("INTENTLINE_CALLER_KEY", "").strip():
+        if storage_url():
+            trial = f"trials/{uuid.uuid4().hex}"
+            store.audio.write(f"{trial}/empty.wav", b"")
+            store.audio.remove_folder(trial)
+        elif database_url():
+            yield (
+                "warning",
+                "Without STORAGE_URL, servers share models and audio only if they share a folder.",
+            )
+    if (
+        records.enabled
+        and records.caller_numbers == "hashed"
+        and not os.environ.get("INTENTLINE_CALLER_KEY", "").strip()
+    ):
         effect = "calls cannot be found by caller once the auth token changes" if hashed("") else "no caller is stored"
         yield "warning", f"INTENTLINE_CALLER_KEY is not set, so {effect}."
 

@@ -12,6 +12,7 @@ from bot.commands import (
     calls,
     check,
     classify,
+    cluster,
     collect,
     console,
     data,
@@ -23,6 +24,7 @@ from bot.commands import (
     models,
     replay,
     serve,
+    store,
     train,
     twilio,
 )
@@ -51,7 +53,7 @@ for command, example in (
 ):
     app.command(epilog=f"Example: {example}")(command)
 app.command("eval", epilog="Example: bot eval test.csv --fail-under 0.95 --report report.html")(evaluate.evaluate)
-for group in (models, data, collect, twilio, experiment):
+for group in (models, data, collect, twilio, experiment, store, cluster):
     app.add_typer(group.app)
 
 

@@ -18,6 +18,10 @@ class DownloadError(BotError):
     """A model could not be fetched."""
 
 
+class Unreachable(BotError):
+    """The database or the cluster cannot be used just now."""
+
+
 class InferenceError(BotError):
     """The worker gave no result."""
 

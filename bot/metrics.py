@@ -13,7 +13,8 @@ STAGE_SECONDS = Histogram(
     "intentline_stage_seconds", "How long each stage of a turn took", ["stage"], buckets=_BUCKETS_S
 )
 QUEUE_DEPTH = Gauge("intentline_queue_depth", "Jobs that wait for the inference worker")
-WORKER_READY = Gauge("intentline_worker_ready", "1 while the inference worker is running")
+WORKER_READY = Gauge("intentline_worker_ready", "1 while the inference worker or the cluster answers")
 STREAMS_REFUSED = Counter("intentline_streams_refused", "Streams that were closed before they became a call")
 RELOADS = Counter("intentline_reloads", "Changes to the bot's files", ["result"])
+STATE_UNSHARED = Gauge("intentline_state_unshared", "1 while this server cannot share calls' state with the others")
 STORE_BEHIND = Gauge("intentline_store_behind", "1 while call records wait for the store to work again")

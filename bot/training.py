@@ -9,7 +9,7 @@ from bot.config.folder import Bot
 from bot.dialogue.destinations import destinations_of
 from bot.errors import EXPLAINED
 from bot.labelled import read_labelled, warn_of_conflicts
-from bot.models import SavedModel, add_model, current_model, training_lock
+from bot.models import SavedModel, add_model, current_model, shelf_of
 from bot.systems import System, Training
 from bot.terminal import note, warn
 from nlu.card import ModelCard
@@ -23,10 +23,11 @@ from nlu.labels import OUT_OF_SCOPE
 def trained_model(bot: Bot, stand_ins: Sequence[Example] = ()) -> SavedModel:
     """The current model, trained now if there is none, on `stand_ins` if the bot has no examples either."""
     if not (model := current_model(bot)):
-        with training_lock(bot):
+        with shelf_of(bot).lock():
             if not (model := current_model(bot)):
                 note("This bot has no model yet, so one is being trained from its examples")
-                return train_bot(bot, [], stand_ins=stand_ins)
+                # Another machine may finish first, and then its model stays current.
+                return train_bot(bot, [], stand_ins=stand_ins, switch=False)
     report_mismatch(bot, model)
     return model
 

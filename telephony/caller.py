@@ -26,6 +26,8 @@ _REPLY_LIMIT_MS = 15_000
 _PROMPT_LIMIT_MS = 120_000
 # Starting over the last syllable is how people take turns, and is no talk-over.
 _OVERLAP_MS = 300
+# A stream that meets no server with room fails, and the bot may then offer another.
+_NO_SERVER, _MOST_STREAMS = (502, 503, 504), 10
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,20 @@ async def place_call(call: SimulatedCall, script: Sequence[Speech | Key], hear_l
     report = Report(call.call_sid)
     try:
         twiml = await call.ring()
-        element = twiml.find("Connect/Stream")
-        report.diverted = element is None
-        if element is not None:
-            with suppress(websockets.ConnectionClosed):
-                async with call.connect(element) as stream:
-                    await _Caller(stream, report).talk(script, hear_last_reply)
-                    return report
+        for _ in range(_MOST_STREAMS):
+            if (element := twiml.find("Connect/Stream")) is None:
+                break
+            report.exchanges.clear()
+            try:
+                with suppress(websockets.ConnectionClosed):
+                    async with call.connect(element) as stream:
+                        await _Caller(stream, report).talk(script, hear_last_reply)
+                        return report
+            except websockets.InvalidStatus as refusal:
+                if refusal.response.status_code not in _NO_SERVER:
+                    raise
+            twiml = await call.after_stream(twiml)
+        report.diverted = not report.exchanges
         report.handover = await call.hand_over(twiml)
     except TelephonyError as error:
         report.error = str(error)

@@ -19,6 +19,7 @@ from bot.voice import espeak
 from bot.voice.piper import voice_file
 from nlu.encoder import load_encoder
 from telephony.audio import Audio
+from tests.support import services
 from tests.support.sounds import hiss, joined, trimmed
 from tests.support.values import AGENT, GERMAN_NUMBER
 
@@ -28,6 +29,7 @@ settings.load_profile("seeded")
 # `make test` runs these in one process, where they mostly wait, and all the rest in another.
 IN_REAL_TIME = (
     "test_campaign.py",
+    "test_cluster.py",
     "test_console.py",
     "test_faults.py",
     "test_pages.py",
@@ -55,7 +57,37 @@ def own_data_folder(tmp_path_factory):
     """The model cache is the user's, since filling it takes minutes. The built-in bot is not."""
     os.environ["INTENTLINE_DATA"] = str(tmp_path_factory.mktemp("data"))
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    os.environ.pop("TWILIO_AUTH_TOKEN", None)
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        del os.environ[name]
+    for name in ("TWILIO_AUTH_TOKEN", "DATABASE_URL", "STORAGE_URL", "INFERENCE_URL"):
+        os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    with services.s3(tmp_path_factory.mktemp("s3")) as environment:
+        yield environment
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, monkeypatch):
+    """Any store that the test opens is on each database in turn, unless it is marked `SQLITE_ONLY`."""
+    if request.param == "postgres":
+        monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    return request.param
+
+
+@pytest.fixture
+def storage(s3, monkeypatch):
+    for name, value in services.new_storage(s3).items():
+        monkeypatch.setenv(name, value)
+    return os.environ["STORAGE_URL"]
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -18,6 +18,7 @@ from bot.config.folder import Bot
 from bot.inference import device
 from bot.inference.startup import running_inference
 from bot.logs import configure_logs
+from bot.shared import inference_url
 from bot.terminal import note, progress
 from nlu.data import Example, Recording, Transcript
 from nlu.errors import DataError
@@ -71,11 +72,18 @@ def _digest(recording: Recording, place: str) -> str:
 
 def _recogniser_name(bot: Bot, beam: int, translates: bool) -> str:
     models = bot.config.models
+    rest = (sorted(models.vosk.items()), beam, __version__, *["english"] * translates)
+    if url := inference_url():
+        return cache_name("cluster", url, asyncio.run(_clusters_whisper(bot, translates)), *rest)
     on = device.cuda() if models.device != "cpu" and device.has_gpu() else device.cpu()
     whisper = whisper_folder(device.whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
     changed = (whisper / "model.bin").stat().st_mtime_ns
-    details = (str(whisper), changed, sorted(models.vosk.items()), beam, __version__, *["english"] * translates)
-    return cache_name(whisper.name, *details)
+    return cache_name(whisper.name, str(whisper), changed, *rest)
+
+
+async def _clusters_whisper(bot: Bot, translates: bool) -> tuple[str, str]:
+    async with running_inference(bot, None, live=False, translates=translates) as running:
+        return running.device.default_whisper, running.device.compute_type
 
 
 async def _transcribe(

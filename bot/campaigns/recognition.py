@@ -9,6 +9,7 @@ from bot.campaigns.files import PHRASEBOOKS
 from bot.config.folder import Bot
 from bot.config.languages import for_language
 from bot.inference.startup import Running
+from bot.shared import inference_url
 from collection.desk import Transcriber
 from collection.values import Transcript
 from telephony.audio import Audio
@@ -17,7 +18,7 @@ from telephony.audio import Audio
 def transcriber(bot: Bot, running: Running, languages: list[str]) -> Transcriber:
     """Samples take the path of `bot replay`, behind any caller who is waiting for an answer."""
     inference = replace(running.inference, gives_way=True)
-    turns = asyncio.Semaphore(running.device.lanes)
+    turns = asyncio.Semaphore(min(running.device.lanes, running.device.cores))
     # Not all of Whisper's languages, among which it takes an accent for a neighbouring one.
     candidates = (*languages, *sorted(path.stem for path in PHRASEBOOKS.glob("*.yaml")))
     models = bot.config.models
@@ -27,7 +28,7 @@ def transcriber(bot: Bot, running: Running, languages: list[str]) -> Transcriber
         choice = LanguageChoice(language, () if vosk else candidates, established=True, checked=True)
         async with turns:
             heard = await replay_audio(inference, audio, choice)
-        name = vosk or models.whisper or running.device.default_whisper
+        name = vosk or (models.whisper if not inference_url() else None) or running.device.default_whisper
         if not heard:
             return Transcript((), name, language)
         guess = heard.prediction

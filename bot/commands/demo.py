@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,11 +37,15 @@ def demo(
     from bot.server.app import serving
     from bot.server.listening import open_socket, url_of
     from bot.server.preparation import prepare
+    from bot.shared import DATABASE_URL, INFERENCE_URL, STORAGE_URL
     from telephony.caller import Report, place_call
     from telephony.files import write_wav
     from telephony.twilio.simulator import SimulatedCall
 
     configure_logs(logging.WARNING)
+    # It must not train into, or ring through, whatever line this shell is set up for.
+    for name in (DATABASE_URL, STORAGE_URL, INFERENCE_URL) if not folder else ():
+        os.environ.pop(name, None)
     bot = open_bot(folder)
     prepared = prepare(bot)
     script = _speak(bot, lines or _SAMPLE_CALL, bot.config.languages[0] if lines else "en-GB")

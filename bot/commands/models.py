@@ -23,10 +23,10 @@ Version = Annotated[str, typer.Argument(help="A number that `bot models` lists."
 
 @app.callback(invoke_without_command=True)
 def _models(context: typer.Context, folder: BotFolder = None, as_json: AsJson = False) -> None:
-    """List, compare and switch a bot's models."""
+    """List, compare, switch and download a bot's models."""
     # These count whether they come before the subcommand or after it.
     shared = {"folder": folder, "as_json": as_json}
-    context.default_map = dict.fromkeys(("list", "compare", "use", "rollback"), shared)
+    context.default_map = dict.fromkeys(("list", "compare", "use", "rollback", "download"), shared)
     if not context.invoked_subcommand:
         list_models(folder, as_json)
 
@@ -41,7 +41,7 @@ def list_models(folder: BotFolder = None, as_json: AsJson = False) -> None:
     models, current = [], current_version(bot)
     for version in versions(bot):
         try:
-            models.append(saved_model(bot, version))
+            models.append(saved_model(bot, version, card_only=True))
         except EXPLAINED as error:
             warn(str(error))
     if not models:
@@ -121,6 +121,22 @@ def rollback(folder: BotFolder = None, as_json: AsJson = False) -> None:
 
     bot = open_bot(folder)
     _show_switch(bot, roll_back(bot), as_json)
+
+
+@app.command(epilog="Example: bot models download --bot mybank --gpu")
+def download(
+    gpu: Annotated[bool, typer.Option("--gpu", help="Also those for a GPU, though this machine has none.")] = False,
+    folder: BotFolder = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fill the cache with all that the bot needs to train and to take calls, for a machine with no network."""
+    from bot.cache.filling import fill_cache
+    from bot.cache.folders import cache_root
+    from bot.config.folder import open_bot
+
+    for kind, name, path in fill_cache(open_bot(folder), gpu):
+        print_json({"kind": kind, "name": name, "path": str(path)}) if as_json else stdout.print(f"{kind}: {name}")
+    note(f"The cache is {cache_root().parent}. Copy it to the other machine, and name it there in INTENTLINE_CACHE.")
 
 
 def _show_switch(bot: "Bot", model: "SavedModel", as_json: bool) -> None:

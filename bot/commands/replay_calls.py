@@ -13,14 +13,16 @@ from bot.call.recognition import Inference
 from bot.call.replay import replay_audio
 from bot.commands.output import heard_fields, print_json, stdout, verdict
 from bot.config.folder import Bot
-from bot.errors import EXPLAINED
+from bot.errors import EXPLAINED, BotError
 from bot.inference.jobs import Heard, Job, Urgency
 from bot.inference.startup import running_inference
 from bot.models import saved_model
 from bot.records.reading import Fields, Filter, find_calls, open_records
+from bot.records.writing import audio_key
 from bot.terminal import complain, note, printable
 from bot.training import trained_model
 from bot.translation import COLUMN, with_english
+from collection.store import AudioStore
 from nlu.data import Example
 from telephony.audio import LINE_RATE, Audio
 from telephony.files import read_audio
@@ -61,7 +63,8 @@ def replay_calls(
             at_once = running.inference.scheduler.full_load
             for batch in (requests[start : start + at_once] for start in range(0, len(requests), at_once)):
                 results = await asyncio.gather(
-                    *(_hear(running.inference, parts, english) for _, parts in batch), return_exceptions=True
+                    *(_hear(running.inference, store.audio, call, parts, english) for call, parts in batch),
+                    return_exceptions=True,
                 )
                 for (call, parts), heard in zip(batch, results, strict=True):
                     if isinstance(heard, EXPLAINED):
@@ -91,13 +94,24 @@ def _has_audio(parts: Sequence[Fields]) -> bool:
     return all(part["audio"] for part in parts)
 
 
+def _audio_of(recordings: AudioStore, call: Fields, turn: Fields) -> Audio:
+    try:
+        return read_audio(Path(turn["audio"]), content=recordings.read(audio_key(call["id"], turn["turn"])))
+    except OSError as error:
+        raise BotError(f"Cannot read {turn['audio']}: {error.strerror}.") from error
+
+
 async def _hear(
-    inference: Inference, parts: Sequence[Fields], english: Mapping[tuple[str, str], NBest]
+    inference: Inference,
+    recordings: AudioStore,
+    call: Fields,
+    parts: Sequence[Fields],
+    english: Mapping[tuple[str, str], NBest],
 ) -> Heard | None:
     """From the audio where it was recorded, and otherwise from the stored hypotheses."""
     language = LanguageChoice(parts[-1]["language"])
     if _has_audio(parts):
-        pieces = [(await asyncio.to_thread(read_audio, Path(part["audio"]))).samples for part in parts]
+        pieces = [(await asyncio.to_thread(_audio_of, recordings, call, part)).samples for part in parts]
         return await replay_audio(inference, Audio(np.concatenate(pieces), LINE_RATE), language)
     hypotheses = tuple(Hypothesis(**hypothesis) for hypothesis in parts[-1]["hypotheses"])
     job = Job(

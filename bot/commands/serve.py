@@ -102,7 +102,7 @@ async def _until_stopped(
     finally:
         watching.cancel()
         await asyncio.gather(watching, return_exceptions=True)
-    await drain(shifts.switchboard.admission, drain_s, at_once)
+    await drain(shifts.switchboard, drain_s, at_once)
 
 
 def _print_ready(prepared: "Prepared", url: str, public: str, metrics: str | None, as_json: bool) -> None:

@@ -5,11 +5,11 @@ import re
 import secrets
 from collections.abc import Mapping
 
-from cachetools import TTLCache
 from sqlalchemy import delete, insert, select
 
 from bot.console.tables import logins
 from bot.errors import BotError, ConfigError
+from bot.store import notices
 from collection.store import Store
 
 LOGIN_LASTS_S = 12 * 3600
@@ -42,16 +42,14 @@ class Logins:
 
     def __init__(self, store: Store, users: Mapping[str, str]) -> None:
         self.users, self._store = users, store
-        self._failures: TTLCache[tuple[str, str], int] = TTLCache(100_000, _FAILURES_KEPT_S)
 
     def check(self, name: str, password: str, address: str) -> bool:
-        """Not for several threads at once."""
-        who = (name[:40], address)
-        if self._failures.get(who, 0) >= _MOST_FAILURES:
+        who = f"login of {name[:40]} from {address}"
+        if not notices.attempt(self._store, who, _MOST_FAILURES, _FAILURES_KEPT_S):
             raise TooManyTries("That has failed too often. Try again in five minutes.")
         expected = self.users.get(name) or secrets.token_hex()
-        if not (is_right := hmac.compare_digest(_bytes(password), _bytes(expected))):
-            self._failures[who] = self._failures.get(who, 0) + 1
+        if is_right := hmac.compare_digest(_bytes(password), _bytes(expected)):
+            notices.forgive(self._store, who)
         return is_right
 
     def begin(self, name: str) -> str:

@@ -46,7 +46,8 @@ class TrialLine:
         await self._let_go()
 
     async def _up_to_date(self, tell: Callable[[str], None]) -> Shifts:
-        stamps = stamps_of(self._bot, self._prepared.script.files.values() if self._prepared else ())
+        files = self._prepared.script.files.values() if self._prepared else ()
+        stamps = await asyncio.to_thread(stamps_of, self._bot, files)
         if not self._shifts or stamps != self._stamps:
             tell("Getting the bot ready. A new bot is trained first, which takes a minute or so.")
             self._stamps = None

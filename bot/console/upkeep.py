@@ -12,6 +12,8 @@ from bot.errors import EXPLAINED
 from bot.records.spool import Spool
 from bot.records.writing import tidy
 from bot.review.gathering import gather_calls, gather_samples
+from bot.store import notices
+from bot.store.database import first_line
 from collection.store import Store
 
 _EVERY_S = 3
@@ -29,6 +31,7 @@ async def keep_up(workspace: Workspace, store: Store) -> None:
         if time.monotonic() >= tidy_at:
             Spool(snapshot.bot.folder).drain(store)
             tidy(store, snapshot.bot.config.records.keep_days)
+            notices.sweep(store)
             tidy_at = time.monotonic() + _TIDY_EVERY_S
         return gather_calls(store, snapshot.words) | gather_samples(store)
 
@@ -39,7 +42,7 @@ async def keep_up(workspace: Workspace, store: Store) -> None:
         try:
             is_behind = await asyncio.to_thread(step)
         except (DBAPIError, OSError, *EXPLAINED) as error:
-            log.warning("queue not filled", error=str(getattr(error, "orig", error)))
+            log.warning("queue not filled", error=first_line(error))
             is_behind = False
         # A backlog gets half of the time, so that pages and the server's records can reach the store.
         await asyncio.sleep(time.monotonic() - began if is_behind else _EVERY_S)

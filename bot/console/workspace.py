@@ -58,7 +58,7 @@ def _read(bot: Bot) -> Snapshot:
     problems, model, campaigns = [], None, {}
     try:
         model = current_model(bot)
-    except EXPLAINED as error:
+    except (OSError, *EXPLAINED) as error:
         problems.append(str(error))
     for name, path in campaign_files(bot).items():
         try:

@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import TypeVar
 
 from asr.hypotheses import MOST_HYPOTHESES, Hypothesis, NBest, join
@@ -12,12 +13,13 @@ from asr.language import LanguageChoice
 from asr.recogniser import Piece, Recognition
 from asr.turn_model import TurnModel
 from asr.whisper import Whisper
+from bot.child import portable
 from bot.errors import InferenceError
 from bot.inference.device import Device
 from bot.inference.jobs import Heard, Job, Timings
 from bot.inference.plan import ClassifierPlan, Plan
 from nlu.decision import Prediction
-from nlu.encoder import load_encoder
+from nlu.encoder import Encode, load_encoder
 from nlu.life_cycle import Runtime
 from nlu.model import IntentModel, Predictor
 from nlu.translation import load_translator
@@ -32,13 +34,16 @@ class Engine:
         self._plan = plan
         device = plan.device
         self._threads = ThreadPoolExecutor(max(2, device.cores))
-        predictor = self._threads.submit(_started, plan.classifier, device) if plan.classifier else None
+        predictor = self._threads.submit(started, plan.classifier, device) if plan.classifier else None
         self._whisper = Whisper(plan.whisper, device.name, device.compute_type, device.lanes, plan.translates)
-        if unknown := [tag for tag in plan.languages if not self._whisper.knows(tag)]:
-            raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
+        self.check_languages(plan.languages)
         self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
         self._translator = load_translator(plan.translator, device.name, device.lanes) if plan.translator else None
         self._predictor = predictor.result() if predictor else None
+
+    def check_languages(self, languages: Sequence[str]) -> None:
+        if unknown := [tag for tag in languages if not self._whisper.knows(tag)]:
+            raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
 
     def warm_up(self) -> None:
         """Run every model once. CUDA's libraries load only now, so this is also what finds a broken set-up."""
@@ -47,6 +52,15 @@ class Engine:
         self.run([Job(Piece(silence, LanguageChoice("en")), (), version, silence)], MOST_HYPOTHESES)
         if self._predictor:
             self._predictor.logits(["hello"])
+
+    def outcomes(self, jobs: Sequence[Job], beam: int) -> list[Heard | Exception]:
+        """A job that fails does not take its batch with it."""
+        try:
+            return [*self.run(jobs, beam)]
+        except Exception as error:
+            if len(jobs) == 1:
+                return [portable(error)]
+            return [outcome for job in jobs for outcome in self.outcomes([job], beam)]
 
     def run(self, jobs: Sequence[Job], beam: int) -> list[Heard]:
         endings = [self._threads.submit(_timed, partial(self._sounds_finished, job)) for job in jobs]
@@ -95,11 +109,17 @@ class Engine:
         return self._turn_model.sounds_finished(job.ending) if self._turn_model and job.ending else None
 
 
-def _started(plan: ClassifierPlan, on: Device) -> Predictor:
+def started(plan: ClassifierPlan, on: Device) -> Predictor:
     runtime = Runtime(device=on.name, compute_type=on.compute_type, lanes=on.lanes)
     if plan.encoder:
-        runtime = replace(runtime, encode=load_encoder(plan.encoder, on.name, on.compute_type, on.lanes).encode)
+        runtime = replace(runtime, encode=_encoder(plan.encoder, on))
     return IntentModel.load(plan.model).start(runtime)
+
+
+@lru_cache(2)
+def _encoder(folder: Path, on: Device) -> Encode:
+    """A replica holds several versions of the model, which share it."""
+    return load_encoder(folder, on.name, on.compute_type, on.lanes).encode
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, int]:

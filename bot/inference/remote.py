@@ -15,8 +15,7 @@ import structlog
 from bot.config.endpoint import endpoint_of
 from bot.config.folder import Bot
 from bot.inference.jobs import Heard
-from bot.models import SavedModel
-from nlu.card import ModelCard
+from bot.models import SavedModel, model_in
 from nlu.classifiers import kind_named
 from nlu.data import Request
 from nlu.decision import Prediction
@@ -33,11 +32,8 @@ log = structlog.get_logger()
 
 def local_model(bot: Bot, saved: SavedModel) -> SavedModel:
     """The model itself, or the one that it falls back on, which has thresholds of its own."""
-    if not kind_named(saved.card.settings.classifier).remote:
-        return saved
-    card, stated = ModelCard.load(saved.folder / FALLBACK), bot.config.thresholds.model_dump(exclude_none=True)
-    parent = {"parent": stated["act"]} if "act" in stated else {}
-    return SavedModel(saved.version, saved.folder / FALLBACK, card, replace(card.thresholds, **stated, **parent))
+    is_remote = kind_named(saved.card.settings.classifier).remote
+    return model_in(bot, saved.version, saved.folder / FALLBACK) if is_remote else saved
 
 
 def _log_failure(problem: str) -> None:

@@ -1,4 +1,4 @@
-"""Getting a bot's models onto the best device that works."""
+"""Getting a bot's models onto the best device that works, or reaching the cluster that has them."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -7,22 +7,22 @@ from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
 from asr.vosk import Vosk
-from bot.cache.models import encoder_folder, translator_folder, vosk_folder, whisper_folder
-from bot.cache.turn_model import turn_model_file
+from bot.cache.models import vosk_folder
 from bot.call.recognition import Inference
+from bot.cluster.client import ClusterClient
+from bot.cluster.wire import needs_of
 from bot.config.folder import Bot
 from bot.config.languages import for_language
 from bot.errors import InferenceError
 from bot.inference import device
-from bot.inference.device import CUDA_CURE, Device, whisper_for
-from bot.inference.plan import ClassifierPlan, Plan
+from bot.inference.device import CUDA_CURE, Device
+from bot.inference.planning import plan_for
 from bot.inference.remote import local_model, remote_classifier
 from bot.inference.scheduler import Scheduler
 from bot.inference.worker import Worker
 from bot.models import SavedModel
+from bot.shared import inference_url
 from bot.terminal import warn
-from bot.translation import ENDPOINT, served_translator
-from nlu.classifiers import kind_named
 
 # A caller is handed on after 10 s anyway. A recording can wait for a slow model.
 _HUNG_AFTER_S = {True: 20, False: 300}
@@ -31,7 +31,7 @@ _HUNG_AFTER_S = {True: 20, False: 300}
 @dataclass(frozen=True)
 class Running:
     inference: Inference
-    worker: Worker
+    worker: Worker | ClusterClient
     device: Device
 
 
@@ -49,7 +49,13 @@ async def running_inference(
     remote = remote_classifier(bot, model, on_call=live) if model else None
     model = local_model(bot, model) if model else None
     vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
-    worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, languages, translates))
+    for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(bot.config.models.vosk, tag))
+    worker: Worker | ClusterClient
+    if url := inference_url():
+        worker = ClusterClient(url, needs_of(bot, model, for_whisper, translates), live)
+        chosen = await worker.start(bot.config.max_calls)
+    else:
+        worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, for_whisper, translates))
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
     scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live, beam=beam)
@@ -82,19 +88,6 @@ async def _start_on_best_device(
 async def _start(
     bot: Bot, model: SavedModel | None, live: bool, languages: Sequence[str], translates: bool, on: Device
 ) -> tuple[Worker, Device]:
-    models = bot.config.models
-    whisper = whisper_folder(whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
-    classifier = translator = None
-    if model:
-        settings, encoder = model.card.settings, None
-        if kind_named(settings.classifier).uses_encoder:
-            encoder = encoder_folder(settings.encoder, bot.folder, on.compute_type)
-        # Never the endpoint, since the worker cannot tell which turns are secret.
-        if models.vosk and (name := served_translator([name for name in settings.translators if name != ENDPOINT])):
-            translator = translator_folder(name, bot.folder)
-        classifier = ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
-    turn_model = turn_model_file(models.turn, bot.folder) if live else None
-    for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(models.vosk, tag))
-    worker = Worker(Plan(on, whisper, classifier, turn_model, for_whisper, translates, translator), _HUNG_AFTER_S[live])
+    worker = Worker(plan_for(bot, model, on, live, languages, translates), _HUNG_AFTER_S[live])
     await worker.start()
     return worker, on

@@ -5,7 +5,6 @@ import ctypes
 import os
 import platform
 import socket
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING
 from bot.child import portable
 from bot.inference import channel
 from bot.inference.device import load_cublas
-from bot.inference.jobs import Heard, Job
+from bot.inference.jobs import Heard
 from bot.inference.plan import Plan
 
 if TYPE_CHECKING:
@@ -34,14 +33,14 @@ def work(connection: socket.socket, plan: Plan) -> None:
 async def _serve(connection: socket.socket, plan: Plan) -> None:
     reader, writer = await asyncio.open_connection(sock=connection)
     try:
-        engine = _load(plan)
+        engine = loaded(plan)
     except Exception as error:
         channel.send(writer, portable(error))
         await writer.drain()
         return
     channel.send(writer, None)
 
-    def reply(number: int, outcomes: "asyncio.Future[Sequence[Heard | Exception]]") -> None:
+    def reply(number: int, outcomes: "asyncio.Future[list[Heard | Exception]]") -> None:
         channel.send(writer, (number, outcomes.result()))
 
     lanes = ThreadPoolExecutor(plan.device.lanes)
@@ -50,10 +49,10 @@ async def _serve(connection: socket.socket, plan: Plan) -> None:
             number, jobs, beam = await channel.receive(reader)
         except (EOFError, ConnectionError):
             os._exit(0)  # A thread that is stuck in a model must not keep an orphan alive.
-        asyncio.wrap_future(lanes.submit(_outcomes, engine, jobs, beam)).add_done_callback(partial(reply, number))
+        asyncio.wrap_future(lanes.submit(engine.outcomes, jobs, beam)).add_done_callback(partial(reply, number))
 
 
-def _load(plan: Plan) -> "Engine":
+def loaded(plan: Plan) -> "Engine":
     if plan.device.name == "cuda":
         load_cublas()
     from bot.inference.engine import Engine
@@ -61,13 +60,3 @@ def _load(plan: Plan) -> "Engine":
     engine = Engine(plan)
     engine.warm_up()
     return engine
-
-
-def _outcomes(engine: "Engine", jobs: Sequence[Job], beam: int) -> Sequence[Heard | Exception]:
-    """A job that fails does not take its batch with it."""
-    try:
-        return engine.run(jobs, beam)
-    except Exception as error:
-        if len(jobs) == 1:
-            return [portable(error)]
-        return [outcome for job in jobs for outcome in _outcomes(engine, [job], beam)]

@@ -20,7 +20,7 @@ class Outcome(StrEnum):
 @dataclass(frozen=True)
 class Entry:
     carrier_call_id: str
-    # Makes the call's row if it has none. Without this, an entry for an unknown or erased call is dropped.
+    # Makes the call's row, or fills its gaps. Without this, an entry for an unknown or erased call is dropped.
     opening: Mapping[str, object] | None = None
     columns: Mapping[str, object] = field(default_factory=dict)
     # Set only where the call has no outcome yet.

@@ -18,7 +18,7 @@ from bot.errors import BotError
 from bot.records.entries import Entry
 from bot.records.spool import Spool
 from bot.records.writing import apply, tidy
-from bot.store.database import open_store
+from bot.store.database import first_line, open_store
 from collection.store import Store
 
 _LOCK_WAIT_S = 0.3
@@ -82,10 +82,10 @@ class Recorder:
                 apply(store, self._waiting[0])
                 self._waiting.popleft()
             if should_tidy:
-                tidy(store, self.keep_days)
+                self._tidy(store)
         except _TROUBLES as error:
             if not self._failing:
-                log.error("store failing", error=str(getattr(error, "orig", error)))
+                log.error("store failing", error=first_line(error))
             # Opening it afresh also finds a file that has been put back or replaced.
             self._open.close()
             self._store, self._failing = None, True
@@ -95,6 +95,13 @@ class Recorder:
             self._failing = False
         metrics.STORE_BEHIND.set(self._failing)
         return not self._failing
+
+    def _tidy(self, store: Store) -> None:
+        """Audio that cannot be deleted now must not hold up the records."""
+        try:
+            tidy(store, self.keep_days)
+        except OSError as error:
+            log.error("expired calls not deleted", error=error.strerror)
 
     def _spool_all(self) -> None:
         with suppress(OSError):

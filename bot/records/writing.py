@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, s
 from bot.records.entries import Entry, Outcome, call_id
 from bot.records.tables import REPLY_STEP_MS, calls, turns
 from bot.review.tables import State, items
+from bot.store.inserting import insert_if_new
 from collection.store import Store
 from telephony import mulaw
 from telephony.files import wav_bytes
@@ -27,10 +28,13 @@ def apply(store: Store, entry: Entry) -> None:
     this = update(calls).where(calls.c.id == name)
     with store.engine.begin() as db:
         # Writing first takes the lock, so that an erasure cannot come between the look and the change.
-        if not db.execute(this.values(id=name)).rowcount:
-            if entry.opening is None:
-                return
-            db.execute(insert(calls).values(id=name, carrier_call_id=entry.carrier_call_id, **entry.opening))
+        opening = entry.opening or {}
+        if opening and insert_if_new(db, calls, id=name, carrier_call_id=entry.carrier_call_id, **opening):
+            opening = {}
+        # The stream's server may have made the row before the webhook's, which alone knows the caller.
+        gaps = {column: func.coalesce(calls.c[column], value) for column, value in opening.items()}
+        if not db.execute(this.values(carrier_call_id=entry.carrier_call_id, **gaps)).rowcount:
+            return
         if entry.columns:
             db.execute(this.values(entry.columns))
         if entry.if_unfinished:
@@ -38,18 +42,22 @@ def apply(store: Store, entry: Entry) -> None:
         if entry.turn and not db.scalar(
             select(turns.c.call).where(turns.c.call == name, turns.c.turn == entry.turn["turn"])
         ):
-            key = _store_audio(store, f"calls/{name}/{entry.turn['turn']}.wav", entry.mulaw) if entry.mulaw else None
+            key = _store_audio(store, audio_key(name, entry.turn["turn"]), entry.mulaw) if entry.mulaw else None
             _add_turn(db, name, key, entry.turn)
+
+
+def audio_key(call: str, turn: object) -> str:
+    return f"calls/{call}/{turn}.wav"
 
 
 def searchable(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
-def _add_turn(db: Connection, call: str, audio_key: str | None, turn: Mapping[str, Any]) -> None:
+def _add_turn(db: Connection, call: str, key: str | None, turn: Mapping[str, Any]) -> None:
     pause_ms = turn["timings"].get("pause_ms")
     reply_step = pause_ms // REPLY_STEP_MS if pause_ms and turn["expected"] == Expect.REQUEST else None
-    db.execute(insert(turns).values(call=call, audio_key=audio_key, reply_step=reply_step, **turn))
+    db.execute(insert(turns).values(call=call, audio_key=key, reply_step=reply_step, **turn))
     for best in turn["hypotheses"][:1]:
         words = func.coalesce(calls.c.words, "") + f"{searchable(best['text'])}\n"
         db.execute(update(calls).where(calls.c.id == call).values(words=words))
@@ -70,9 +78,10 @@ def delete_calls(store: Store, condition: ColumnElement[bool], keep_labels: bool
     deleted = 0
     while names := _ids(store, condition):
         with store.engine.begin() as db:
+            # The calls go first, since that waits for a console which is putting them in the queue.
+            deleted += db.execute(delete(calls).where(calls.c.id.in_(names))).rowcount
             is_kept = items.c.state == State.SETTLED if keep_labels else false()
             db.execute(delete(items).where(items.c.call.in_(names), ~is_kept))
-            deleted += db.execute(delete(calls).where(calls.c.id.in_(names))).rowcount
             for name in names:
                 store.audio.remove_folder(f"calls/{name}")
     return deleted

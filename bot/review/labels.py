@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, select, true
 from bot.config.folder import Bot
 from bot.review.items import Details
 from bot.review.tables import UNUSABLE, Kind, State, items, verdicts
-from bot.store.database import open_store
+from bot.store.database import has_store, open_store
 from bot.terminal import note, warn
 from collection.tables import samples
 from collection.values import Status
@@ -72,7 +72,7 @@ def settled_labels(db: Connection, only: ColumnElement[bool] | None = None) -> I
 
 
 def labels_of(bot: Bot) -> list[Label]:
-    if not (bot.folder / "store").exists():
+    if not has_store(bot.folder):
         return []
     with open_store(bot.folder) as store, store.engine.connect() as db:
         return list(settled_labels(db))

@@ -53,17 +53,28 @@ class Admission:
     def _limit(self) -> int:
         return min(self.max_calls, self._lowered_to + int((self._clock() - self._lowered_at) / _ONE_MORE_EVERY_S))
 
+    @property
+    def is_expecting(self) -> bool:
+        return bool(self._reserved)
+
+    def admits(self) -> bool:
+        """`has_room`, for a call that is at the door. One that finds an overload lowers the limit."""
+        if self._ready() and self._overloaded():
+            self._lowered_to, self._lowered_at = min(self._limit, math.ceil(_BACK_OFF * self.calls)), self._clock()
+        return self.has_room
+
     def reserve(self, carrier_call_id: str) -> bool:
         """A webhook that the carrier repeats keeps the place that it already has."""
-        if carrier_call_id not in self._reserved and self._ready() and self._overloaded():
-            self._lowered_to, self._lowered_at = min(self._limit, math.ceil(_BACK_OFF * self.calls)), self._clock()
-        if carrier_call_id in self._reserved or self.has_room:
+        if carrier_call_id in self._reserved or self.admits():
             self._reserved[carrier_call_id] = True
         return carrier_call_id in self._reserved
 
+    def release(self, carrier_call_id: str) -> None:
+        self._reserved.pop(carrier_call_id, None)
+
     @contextmanager
     def in_progress(self, carrier_call_id: str) -> Iterator[None]:
-        self._reserved.pop(carrier_call_id, None)
+        self.release(carrier_call_id)
         self.calls += 1
         try:
             yield

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import structlog
 from aiohttp import web
@@ -11,11 +11,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from asr.vad import silero
 from bot.pages.routes import ParticipantRoutes
-from bot.server.admission import Admission
 from bot.server.preparation import Prepared
+from bot.server.shared_state import SharedState
 from bot.server.shifts import Shifts
 from bot.server.switchboard import Observer, Switchboard
 from bot.server.twilio import TwilioRoutes
+from bot.shared import database_url
+from bot.store.database import open_store
 
 _LARGEST_REQUEST_BYTES = 64 * 1024
 # Longer than the minute for which proxies commonly keep a connection, or they would send on one that is closing.
@@ -31,13 +33,17 @@ async def serving(
 ) -> AsyncIterator[Shifts]:
     """Answers calls from when it is entered, which is once the models are loaded and warm."""
     silero()
-    shifts = Shifts(observe)
-    try:
+    async with AsyncExitStack() as stack:
+        shared = SharedState(stack.enter_context(open_store(prepared.bot.folder))) if database_url() else None
+        shifts = Shifts(observe)
+        stack.push_async_callback(shifts.close)
         await shifts.begin(prepared)
-        async with listening(shifts.switchboard, listener, public_url, auth_token):
+        board = shifts.switchboard
+        if shared:
+            board.state = shared
+            await stack.enter_async_context(shared.in_touch(lambda: board.admission.has_room))
+        async with listening(board, listener, public_url, auth_token):
             yield shifts
-    finally:
-        await shifts.close()
 
 
 @asynccontextmanager
@@ -82,12 +88,12 @@ async def serving_metrics(listener: socket.socket) -> AsyncIterator[None]:
         yield
 
 
-async def drain(admission: Admission, longest_s: float, give_up: asyncio.Event) -> None:
+async def drain(switchboard: Switchboard, longest_s: float, give_up: asyncio.Event) -> None:
     """Hand new callers on, until those in progress have finished and the carrier has been told where they go."""
-    admission.closed = True
+    switchboard.admission.closed = True
     with suppress(TimeoutError):
         async with asyncio.timeout(longest_s):
-            while not (admission.is_idle or give_up.is_set()):  # noqa: ASYNC110
+            while not (switchboard.may_stop or give_up.is_set()):  # noqa: ASYNC110
                 await asyncio.sleep(_DRAIN_POLL_S)
 
 

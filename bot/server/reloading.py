@@ -1,7 +1,7 @@
 """Taking up changes to a bot's files while it serves. What does not work is refused, and the old goes on."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,14 +10,16 @@ import structlog
 from bot import metrics
 from bot.config.folder import Bot, open_bot
 from bot.dialogue.loading import dialogue_names
-from bot.errors import EXPLAINED
+from bot.errors import EXPLAINED, Unreachable
+from bot.models import current_version, shelf_of
 from bot.server.preparation import Prepared, prepare
 from bot.server.shifts import Shifts
 
 _POLL_S = 1.0
-_WATCHED = ("bot.yaml", "models/current", "translations/*.yaml", "campaigns/*.y*ml", "*.py")
+_RETRY_S = 10
+_WATCHED = ("bot.yaml", "translations/*.yaml", "campaigns/*.y*ml", "*.py")
 
-Stamps = dict[Path, tuple[int, int]]
+Stamps = dict[Path, Hashable]
 # Told the model's version, or else why the change was refused.
 Reloaded = Callable[[str | None, str | None], None]
 
@@ -35,6 +37,10 @@ class Reloader:
     async def watch(self) -> None:
         """A change must stand still for a moment, so that a file is not read while it is being saved."""
         loaded = previous = await asyncio.to_thread(self._stamps)
+        # Another server may have switched it while this one was loading.
+        with suppress(OSError, *EXPLAINED):
+            if await asyncio.to_thread(current_version, self._prepared.bot) != self._prepared.model.version:
+                self.ask()
         self.started.set()
         while True:
             with suppress(TimeoutError):
@@ -52,6 +58,9 @@ class Reloader:
             prepared = await asyncio.to_thread(lambda: prepare(open_bot(self._prepared.bot.folder)))
             await self._shifts.begin(prepared)
         except Exception as error:
+            # Or this server alone would stay with the old model.
+            if isinstance(error, Unreachable | OSError):
+                asyncio.get_running_loop().call_later(_RETRY_S, self.ask)
             log.error("reload refused", error=str(error), exc_info=None if isinstance(error, EXPLAINED) else error)
             metrics.RELOADS.labels("refused").inc()
             self._tell(None, str(error))
@@ -68,7 +77,7 @@ class Reloader:
 def stamps_of(bot: Bot, prompt_files: Iterable[Path] = ()) -> Stamps:
     """They change whenever any of the files that make the bot what it is does."""
     dialogues = (bot.folder / name.rpartition(":")[0] for name in dialogue_names(bot.config))
-    stamps = {}
+    stamps: Stamps = {bot.models_folder: shelf_of(bot).stamp()}
     for path in (*(p for pattern in _WATCHED for p in bot.folder.glob(pattern)), *dialogues, *prompt_files):
         with suppress(OSError):
             status = path.stat()

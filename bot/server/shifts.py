@@ -15,7 +15,7 @@ from bot.records.recorder import Recorder
 from bot.server.admission import Admission
 from bot.server.preparation import Prepared
 from bot.server.switchboard import Observer, Shift, Switchboard
-from bot.store.database import open_store
+from bot.store.database import has_store, open_store
 from bot.voice.clips import voice_of
 from bot.voice.speaker import Speaker
 from collection.desk import Desk
@@ -122,7 +122,7 @@ class Shifts:
         if models not in self._models:
             self._models.append(models)
         # With records off, those that were kept earlier must still expire.
-        if not self._recorder and (config.records.enabled or (prepared.bot.folder / "store").exists()):
+        if not self._recorder and (config.records.enabled or has_store(prepared.bot.folder)):
             self._recorder = Recorder(prepared.bot.folder, config.records.keep_days)
         board = self.switchboard
         if self._recorder:

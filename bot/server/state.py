@@ -11,7 +11,7 @@ from bot.server.tokens import TOKEN_LIFE_S
 from collection.door import Attempts
 from telephony.events import Ending
 
-_NEXT_STEP_LIFE_S = 600
+NEXT_STEP_LIFE_S = 600
 _LONGEST_WINDOW_S = 3600
 _MOST_ENTRIES = 100_000
 
@@ -29,6 +29,17 @@ class NextStep:
 
 
 class CallState(Attempts, Protocol):
+    @property
+    def secret(self) -> str | None:
+        """For servers with no auth token to sign their stream tokens by."""
+
+    @property
+    def room_elsewhere(self) -> bool:
+        """Whether another server has lately said that it could take a call."""
+
+    async def never_connected(self, carrier_call_id: str) -> bool:
+        """True only if it is known that no server took the call's stream, and another might."""
+
     async def claim_token(self, carrier_call_id: str) -> bool:
         """True only the first time."""
 
@@ -41,13 +52,22 @@ class CallState(Attempts, Protocol):
 class MemoryState:
     """For a single server."""
 
+    secret = None
+    room_elsewhere = False
+
     def __init__(self) -> None:
         self._used: TTLCache[str, bool] = TTLCache(_MOST_ENTRIES, 2 * TOKEN_LIFE_S)
-        self._steps: TTLCache[str, NextStep] = TTLCache(_MOST_ENTRIES, _NEXT_STEP_LIFE_S)
+        self._steps: TTLCache[str, NextStep] = TTLCache(_MOST_ENTRIES, NEXT_STEP_LIFE_S)
         self._attempts: TTLCache[str, list[float]] = TTLCache(_MOST_ENTRIES, _LONGEST_WINDOW_S)
 
+    async def never_connected(self, carrier_call_id: str) -> bool:
+        return False
+
+    def has_claimed(self, carrier_call_id: str) -> bool:
+        return carrier_call_id in self._used
+
     async def claim_token(self, carrier_call_id: str) -> bool:
-        is_new = carrier_call_id not in self._used
+        is_new = not self.has_claimed(carrier_call_id)
         self._used[carrier_call_id] = True
         return is_new
 

@@ -41,6 +41,9 @@ class Streams:
         check_signature(request, self._auth_token, self.url, {})
         if self._unstarted >= _MOST_UNSTARTED:
             raise web.HTTPServiceUnavailable(text="Too many streams have not started.")
+        # Refused before the upgrade, it can be passed to another server by the proxy.
+        if self._switchboard.is_one_of_several and not self._switchboard.admission.admits():
+            raise web.HTTPServiceUnavailable(text="This server is full, or is stopping.")
         socket = web.WebSocketResponse(timeout=2, max_msg_size=_LARGEST_MESSAGE_BYTES, compress=False)
         await socket.prepare(request)
         stream = Stream()
@@ -74,11 +77,14 @@ class Streams:
             raise ProtocolError("no start message")
         token = self._tokens.read(started.parameters.get("token", ""), started.carrier_call_id)
         name_in_log(started.carrier_call_id, for_campaign=bool(token.campaign_number if token else board.desk))
-        # By the call, since a webhook that came twice has given out two tokens.
-        if not token or not await board.state.claim_token(token.carrier_call_id):
-            raise ProtocolError("the token is forged, expired, used, or another call's")
+        if not token:
+            raise ProtocolError("the token is forged, expired, or another call's")
         if not board.admission.reserve(token.carrier_call_id):
-            raise ProtocolError("the stream came after its place had been given up")
+            raise ProtocolError("no place is left for the stream")
+        # By the call, since a webhook that came twice has given out two tokens.
+        if not await board.state.claim_token(token.carrier_call_id):
+            board.admission.release(token.carrier_call_id)
+            raise ProtocolError("the token has been used")
         return token
 
 

@@ -31,6 +31,8 @@ from telephony.line import Prompt
 Observer = Callable[[CallRecord, CallEvent | None], None]
 Send = Callable[[Command], None]
 
+_STREAM_WITHIN_S = 3
+
 log = structlog.get_logger()
 
 
@@ -55,6 +57,24 @@ class Switchboard:
     desk: Desk | None = None
     recorder: Keep = lambda entry: None
     calls_by_shift: Counter[Shift] = field(default_factory=Counter)
+
+    @property
+    def is_one_of_several(self) -> bool:
+        return not isinstance(self.state, MemoryState)
+
+    @property
+    def may_stop(self) -> bool:
+        """Whether no caller would notice. Any other server can answer what the carrier has yet to ask."""
+        admission = self.admission
+        return admission.is_idle or (self.state.room_elsewhere and not (admission.calls or admission.is_expecting))
+
+    def finds_room(self, carrier_call_id: str) -> bool:
+        """One of several keeps no place for the stream, which may well go to another."""
+        if not self.is_one_of_several:
+            return self.admission.reserve(carrier_call_id)
+        if has_room := self.admission.admits():
+            self.admission.await_carrier(carrier_call_id, _STREAM_WITHIN_S)
+        return has_room or self.state.room_elsewhere
 
     def keep(self, entry: Entry) -> None:
         """With records off no call is opened, and so whatever follows for it is dropped."""

@@ -20,6 +20,7 @@ from telephony.twilio import numbers, twiml
 from telephony.twilio.stream import is_call_id
 
 _BODY_WITHIN_S = 10
+_MOST_OFFERS = 4
 _LAST_STATUSES = ("completed", "busy", "no-answer", "failed", "canceled")
 
 log = structlog.get_logger()
@@ -35,7 +36,7 @@ class _Webhook:
 class TwilioRoutes:
     def __init__(self, switchboard: Switchboard, public_url: str, auth_token: str | None) -> None:
         self._switchboard, self._public_url, self._auth_token = switchboard, public_url, auth_token
-        self._tokens = Tokens(auth_token)
+        self._tokens = Tokens(auth_token or switchboard.state.secret)
         self.streams = Streams(
             switchboard, self._tokens, public_url.replace("http", "ws", 1) + "/twilio/stream", auth_token
         )
@@ -47,10 +48,14 @@ class TwilioRoutes:
         app.router.add_get("/twilio/stream/", self.streams.handle)
 
     async def _voice(self, request: web.Request) -> web.Response:
-        board, hook = self._switchboard, await self._webhook(request)
-        for_campaign = bool(board.campaign_apology(hook.dialled))
+        hook = await self._webhook(request)
         self._open_record(hook)
-        if not board.admission.reserve(hook.call):
+        return self._offer_stream(hook, 0)
+
+    def _offer_stream(self, hook: _Webhook, refused: int) -> web.Response:
+        board = self._switchboard
+        for_campaign = bool(board.campaign_apology(hook.dialled))
+        if refused >= _MOST_OFFERS or not board.finds_room(hook.call):
             log.warning("call diverted", calls=board.admission.calls)
             metrics.CALLS.labels("campaign" if for_campaign else "bot", Outcome.DIVERTED).inc()
             return self._hand_over(hook, None, Outcome.DIVERTED)
@@ -59,7 +64,8 @@ class TwilioRoutes:
             caller = self._tokens.disguise(numbers.caller_of(hook.form) or hook.call)
             token = replace(token, campaign_number=hook.dialled, caller=caller)
         parameters = {"token": self._tokens.sign(token)}
-        return _xml(twiml.connect(self.streams.url, parameters, self._public_url + "/twilio/next"))
+        action = f"{self._public_url}/twilio/next" + f"?refused={refused}" * bool(refused)
+        return _xml(twiml.connect(self.streams.url, parameters, action))
 
     async def _next(self, request: web.Request) -> web.Response:
         hook = await self._webhook(request)
@@ -67,6 +73,10 @@ class TwilioRoutes:
         if hook.form.get("CallStatus") in _LAST_STATUSES:
             self._switchboard.admission.await_carrier(hook.call, 0)
             return _xml(twiml.hang_up())
+        # The stream met a server that was full, stopping or gone, and may meet another next time.
+        if not step and await self._switchboard.state.never_connected(hook.call):
+            refused = request.query.get("refused", "0")
+            return self._offer_stream(hook, int(refused) + 1 if re.fullmatch("[0-9]", refused) else _MOST_OFFERS)
         return self._hand_over(hook, step)
 
     async def _dialled(self, request: web.Request) -> web.Response:

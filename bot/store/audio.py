@@ -1,13 +1,18 @@
-"""Audio as files under one folder."""
+"""Recordings as files, in the bot's folder or in a bucket."""
 
 import os
 import shutil
 from pathlib import Path
 
+from bot.store.bucket import Bucket
+
 
 class AudioFolder:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, bot_folder: Path) -> None:
+        self._root = bot_folder / "store" / "audio"
+
+    def every_key(self) -> list[str]:
+        return sorted(path.relative_to(self._root).as_posix() for path in self._root.rglob("*.wav"))
 
     def write(self, key: str, wav: bytes) -> None:
         path = self._root / key
@@ -30,6 +35,23 @@ class AudioFolder:
         if (folder := self._root / key).exists():
             shutil.rmtree(folder)
             _sync(folder.parent)
+
+
+class AudioBucket:
+    def __init__(self, bucket: Bucket) -> None:
+        self._bucket = bucket
+
+    def write(self, key: str, wav: bytes) -> None:
+        self._bucket.write(f"audio/{key}", wav)
+
+    def read(self, key: str) -> bytes:
+        return self._bucket.read(f"audio/{key}")
+
+    def location(self, key: str) -> str:
+        return f"{self._bucket.url}/audio/{key}"
+
+    def remove_folder(self, key: str) -> None:
+        self._bucket.remove_folder(f"audio/{key}")
 
 
 def _sync(folder: Path) -> None:

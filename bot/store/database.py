@@ -1,76 +1,90 @@
 """Opening a bot's store, and bringing its tables up to date."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Protocol
 
-from filelock import FileLock
-from sqlalchemy import URL, Engine, create_engine, event, inspect, text
+from sqlalchemy import Connection, Engine, inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from bot.errors import BotError
-from bot.store.audio import AudioFolder
-from collection.errors import NotScrubbed
-from collection.store import Store
+from bot.errors import BotError, Unreachable
+from bot.shared import database_url, storage_url
+from bot.store.audio import AudioBucket, AudioFolder
+from bot.store.bucket import bucket_at
+from bot.store.postgres import Postgres
+from bot.store.sqlite import Sqlite, sqlite_path
+from bot.terminal import warn
+from collection.store import AudioStore, Store
 
 # The last migration. It is named here so that opening a store which is up to date does not load Alembic.
-FORMAT_VERSION = "0003"
+FORMAT_VERSION = "0004"
 
 _LOCK_WAIT_S = 20
-_READER_WAIT_MS = 2000
+
+
+class Database(Protocol):
+    engine: Engine
+    # With no password in it.
+    name: str
+
+    def migrating(self) -> AbstractContextManager[Connection]:
+        """A transaction in which tables may be changed. There is one at a time, over all processes."""
+
+    def scrub(self) -> None: ...
 
 
 @contextmanager
 def open_store(bot_folder: Path, lock_wait_s: float = _LOCK_WAIT_S) -> Iterator[Store]:
-    folder = bot_folder / "store"
-    folder.mkdir(mode=0o700, exist_ok=True)
-    path = folder / "intentline.sqlite"
-    # Values would put participants' and callers' details into tracebacks.
-    engine = create_engine(
-        URL.create("sqlite", database=str(path)), connect_args={"timeout": lock_wait_s}, hide_parameters=True
-    )
-    event.listen(engine, "connect", _configure)
+    url = database_url()
+    database = Postgres(url, lock_wait_s) if url else Sqlite(bot_folder, lock_wait_s)
+    with opened(database) as is_new:
+        if url and is_new and sqlite_path(bot_folder).exists():
+            warn(f"{database.name} is empty, and {sqlite_path(bot_folder)} is not used. `bot store copy` copies it.")
+        yield Store(database.engine, audio_store(bot_folder), database.scrub)
+
+
+def has_store(bot_folder: Path) -> bool:
+    return bool(database_url()) or (bot_folder / "store").exists()
+
+
+def audio_store(bot_folder: Path) -> AudioStore:
+    return AudioBucket(bucket_at(url)) if (url := storage_url()) else AudioFolder(bot_folder)
+
+
+@contextmanager
+def opened(database: Database) -> Iterator[bool]:
+    """Yields whether its tables have only now been made."""
     try:
-        with FileLock(folder / ".lock"):
-            _migrate(engine, path)
-        yield Store(engine, AudioFolder(folder / "audio"), partial(_scrub, engine))
+        yield _migrate(database)
     except DBAPIError as error:
-        raise BotError(f"Cannot use {path}: {error.orig}.") from error
+        raise Unreachable(f"Cannot use {database.name}: {first_line(error).rstrip('.')}.") from error
     finally:
-        engine.dispose()
+        database.engine.dispose()
 
 
-def _configure(connection: sqlite3.Connection, record: object) -> None:
-    for setting in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        connection.execute(f"PRAGMA {setting}")
+def first_line(error: Exception) -> str:
+    """PostgreSQL's further lines quote the row."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
-def _migrate(engine: Engine, path: Path) -> None:
-    with engine.begin() as db:
-        found = db.scalar(text("SELECT version_num FROM alembic_version")) if inspect(db).get_table_names() else ""
-        if found == FORMAT_VERSION:
-            return
-        if (found or "") > FORMAT_VERSION:
-            raise BotError(f"{path} has format {found}, and this Intentline reads up to {FORMAT_VERSION}. Upgrade it.")
-        from bot.store.migrations import upgrade
+def _migrate(database: Database) -> bool:
+    with database.migrating() as db:
+        is_new = not inspect(db).has_table("alembic_version")
+        found = "" if is_new else db.scalar(text("SELECT version_num FROM alembic_version")) or ""
+        if found != FORMAT_VERSION:
+            _upgrade(db, database.name, found)
+        return is_new
 
+
+def _upgrade(db: Connection, name: str, found: str) -> None:
+    if found and not (len(found) == len(FORMAT_VERSION) and found.isdecimal()):
+        raise BotError(f"{name} belongs to another program. Give the bot a database of its own.")
+    if found > FORMAT_VERSION:
+        raise BotError(f"{name} has format {found}, and this Intentline reads up to {FORMAT_VERSION}. Upgrade it.")
+    from bot.store.migrations import upgrade
+
+    if db.dialect.name == "sqlite":
         # Python's driver begins no transaction for DDL, and half a migration must never be left behind.
         db.exec_driver_sql("BEGIN IMMEDIATE")
-        upgrade(db, FORMAT_VERSION)
-
-
-def _scrub(engine: Engine) -> None:
-    """Zeroing a deleted row misses the copies in the write-ahead log, and those left when pages were split."""
-    with suppress(DBAPIError), engine.connect() as db:
-        db.exec_driver_sql("VACUUM")
-        # Writers wait for as long as this waits for readers, so it gets a short wait, on a connection of its own.
-        db.detach()
-        db.exec_driver_sql(f"PRAGMA busy_timeout={_READER_WAIT_MS}")
-        if not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-            return
-    raise NotScrubbed(
-        "The rows and audio are deleted, but the database is busy or full, so its files may still hold copies. "
-        "They go at the next erasure, or when nothing has the store open."
-    )
+    upgrade(db, FORMAT_VERSION)

@@ -118,10 +118,15 @@ class SimulatedCall:
             await simulated.start({tag.attrib["name"]: tag.attrib["value"] for tag in stream.iter("Parameter")})
             yield simulated
 
+    async def after_stream(self, twiml: ET.Element) -> ET.Element:
+        """What comes next, once any stream in the TwiML is over or has failed."""
+        if (connect := twiml.find("Connect[@action]")) is None:
+            return twiml
+        return await self._request(connect.attrib["action"], CallStatus="in-progress")
+
     async def hand_over(self, twiml: ET.Element, dial_status: str | Sequence[str] = "completed") -> Handover:
         """Follow TwiML to the call's end, once any stream in it is over. Each number rung takes the next status."""
-        if (connect := twiml.find("Connect[@action]")) is not None:
-            twiml = await self._request(connect.attrib["action"], CallStatus="in-progress")
+        twiml = await self.after_stream(twiml)
         statuses = itertools.cycle([dial_status] if isinstance(dial_status, str) else dial_status)
         rung: list[str] = []
         said, announced = _said(twiml), []

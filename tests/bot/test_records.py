@@ -1,5 +1,6 @@
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -10,17 +11,17 @@ from bot.records.entries import Entry, call_id
 from bot.records.reading import Filter, find_calls, open_records
 from bot.records.recorder import Recorder
 from bot.records.writing import apply
-from bot.store import database
 from bot.store.database import open_store
 from bot.templates import write_template
 from tests.support.campaigns import Study, small_campaign, stored_in
 from tests.support.cli import json_lines, run_bot
+from tests.support.services import SQLITE_ONLY
 
 CALLER = "+447700900123"
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, database):
     monkeypatch.setenv("INTENTLINE_CALLER_KEY", "key")
     write_template(tmp_path, "blank", ["en-GB"])
     return tmp_path
@@ -61,6 +62,24 @@ def test_an_entry_may_come_twice_and_one_for_an_unknown_call_is_dropped(folder):
     assert (name, len(call["turns"]), call["outcome"], call["carrier_status"]) == ("CA1", 1, "completed", "completed")
 
 
+def test_the_webhook_s_server_may_be_slower_than_the_stream_s_or_just_as_quick(folder):
+    def record(opening):
+        with open_store(folder) as store:
+            for number in range(20):
+                apply(store, Entry(f"CA{number}", {"started_at": time.time(), **opening}))
+
+    put(folder, [Entry("CA0", {"started_at": time.time()}, {"language": "de-DE"})])
+    with ThreadPoolExecutor(2) as servers:
+        list(servers.map(record, [{"caller": "hash", "language": "en-GB"}, {}]))
+    found = stored(folder)
+    assert [call["caller"] for call in found.values()] == ["hash"] * 20 and found["CA0"]["language"] == "de-DE"
+
+
+def test_a_null_character_holds_up_no_record(folder):
+    put(folder, entries("CA1", "a\0b", error="c\0d"))
+    assert stored(folder)["CA1"]["turns"][0]["hypotheses"][0]["text"] == "a\0b"
+
+
 def test_records_expire_with_their_audio_and_a_call_with_no_end_is_closed(folder):
     put(folder, entries("old", days_ago=91), entries("lost", days_ago=1), entries("live"))
     assert {name: call["outcome"] for name, call in stored(folder).items()} == {
@@ -70,6 +89,7 @@ def test_records_expire_with_their_audio_and_a_call_with_no_end_is_closed(folder
     assert {path.parent.name for path in folder.rglob("*.wav")} == {call_id("lost"), call_id("live")}
 
 
+@SQLITE_ONLY
 def test_what_a_locked_store_would_not_take_outlives_the_server(folder):
     put(folder)
     with closing(sqlite3.connect(folder / "store/intentline.sqlite")) as other:
@@ -83,6 +103,7 @@ def test_what_a_locked_store_would_not_take_outlives_the_server(folder):
     assert not list(folder.glob("store/waiting/*.json"))
 
 
+@SQLITE_ONLY
 def test_with_nowhere_to_write_entries_wait_in_memory(folder):
     (folder / "store").write_text("in the way")
     recorder = Recorder(folder, 90)
@@ -96,7 +117,7 @@ def test_with_nowhere_to_write_entries_wait_in_memory(folder):
 
 def test_a_store_with_only_campaigns_in_it_is_migrated_whole(folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(database, "FORMAT_VERSION", "0001")
+        patch.setattr("bot.store.database.FORMAT_VERSION", "0001")
         with stored_in(folder) as opened:
             study = Study(*opened, small_campaign())
             study.complete(study.join())
@@ -106,7 +127,7 @@ def test_a_store_with_only_campaigns_in_it_is_migrated_whole(folder, monkeypatch
         assert Study(*opened, small_campaign()).items() == before != []
 
 
-def test_calls_are_listed_filtered_shown_and_erased(folder):
+def test_calls_are_listed_filtered_shown_and_erased(folder, database):
     put(
         folder,
         entries("CA1", "private words", 2, hashed(CALLER), intent="freeze", language="en-GB", outcome="completed"),
@@ -127,9 +148,10 @@ def test_calls_are_listed_filtered_shown_and_erased(folder):
     assert json_lines(run_bot("calls", "--erase", "--yes", "--caller", CALLER, "--bot", folder, "--json")) == [
         {"erased": 1}
     ]
+    assert listed() == ["CA2"] and not list(folder.rglob(call_id("CA1")))
     left = b"".join(str(path).encode() + path.read_bytes() for path in folder.rglob("*") if path.is_file())
     assert [trace in left for trace in (b"private words", call_id("CA1").encode(), b"other words")] == [
         False,
         False,
-        True,
+        database == "sqlite",
     ]

@@ -27,7 +27,7 @@ from tests.support.stored_calls import store_call, turn
 
 
 @pytest.fixture
-def bot(tmp_path):
+def bot(tmp_path, database):
     write_template(tmp_path, "banking", ["en-GB"])
     return open_bot(tmp_path)
 

@@ -1,11 +1,12 @@
 import json
-import sqlite3
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import inspect, text
 
 from bot.console.figures import figures
 from bot.console.tables import logins
@@ -13,26 +14,25 @@ from bot.errors import BotError
 from bot.records.reading import Filter, find_calls
 from bot.records.tables import calls
 from bot.review.tables import items, metadata
-from bot.store import database, migrations
+from bot.store import migrations, notices
 from bot.store.database import open_store
+from tests.support.services import SQLITE_ONLY, free_ports
+from tests.support.stored_calls import open_and_count_campaigns
+
+pytestmark = pytest.mark.usefixtures("database")
 
 
 def test_the_migrations_make_the_tables_that_the_code_expects(tmp_path):
     assert {calls, items, logins} <= set(metadata.tables.values())
     with open_store(tmp_path) as store, store.engine.connect() as db:
         assert compare_metadata(MigrationContext.configure(db), metadata) == []
-        assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        assert db.dialect.name == "postgresql" or db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
 def test_a_new_store_can_be_opened_by_several_at_once(tmp_path):
-    def open_and_add(_):
-        with open_store(tmp_path) as store:
-            store.add_campaign("pilot")
-            with store.engine.connect() as db:
-                return db.exec_driver_sql("SELECT count(*) FROM campaigns").scalar()
-
-    with ThreadPoolExecutor(4) as threads:
-        assert list(threads.map(open_and_add, range(4))) == [1] * 4
+    spawn = multiprocessing.get_context("spawn")
+    with spawn.Manager() as manager, ProcessPoolExecutor(3, spawn) as servers:
+        assert list(servers.map(open_and_count_campaigns, [tmp_path] * 3, [manager.Barrier(3)] * 3)) == [1] * 3
 
 
 def test_an_interrupted_migration_leaves_nothing_behind(tmp_path, monkeypatch):
@@ -43,31 +43,70 @@ def test_an_interrupted_migration_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(migrations, "upgrade", interrupted)
     with pytest.raises(KeyboardInterrupt), open_store(tmp_path):
         pass
-    with closing(sqlite3.connect(tmp_path / "store/intentline.sqlite")) as file:
-        assert file.execute("SELECT name FROM sqlite_master").fetchall() == []
+    left = []
+    monkeypatch.setattr(migrations, "upgrade", lambda db, revision: left.append(inspect(db).get_table_names()))
+    with open_store(tmp_path):
+        assert left == [[]]
 
 
-def test_a_later_format_and_a_damaged_file_are_refused_by_name(tmp_path):
+@pytest.mark.parametrize(("version", "message"), [("0999", "format 0999"), ("0001a2b3c4d5", "another program")])
+def test_a_later_format_and_another_program_s_database_are_refused(tmp_path, version, message):
     with open_store(tmp_path) as store, store.engine.begin() as db:
-        db.exec_driver_sql("UPDATE alembic_version SET version_num = '0999'")
-    with pytest.raises(BotError, match="format 0999"), open_store(tmp_path):
+        db.exec_driver_sql(f"UPDATE alembic_version SET version_num = '{version}'")
+    with pytest.raises(BotError, match=message), open_store(tmp_path):
         pass
+
+
+@pytest.mark.parametrize(
+    ("url", "message"),
+    [
+        ("postgres://bot:hunter2@127.0.0.1:{}/bot", "Cannot use the database bot at 127.0.0.1: .*refused"),
+        ("postgresql://bot:hunter2@2@127.0.0.1:{}/bot", "%40"),
+        ("postgresql://bot:hunter2@127.0.0.1:port/bot", "its port"),
+        ("mysql://bot:hunter2@127.0.0.1:{}/bot", "must have the form postgresql://"),
+    ],
+)
+@SQLITE_ONLY
+def test_a_wrong_database_url_is_explained_without_its_password(tmp_path, monkeypatch, url, message):
+    pytest.importorskip("psycopg")
+    monkeypatch.setenv("DATABASE_URL", url.format(*free_ports(1)))
+    with pytest.raises(BotError, match=message) as raised, open_store(tmp_path):
+        pass
+    assert "hunter2" not in str(raised.value) and not list(tmp_path.iterdir())
+
+
+def test_claims_and_attempts_hold_however_many_ask_at_once(tmp_path):
+    with open_store(tmp_path) as store, ThreadPoolExecutor(8) as servers:
+        assert sum(servers.map(lambda _: notices.claim(store, "token", "CA1", 60), range(16))) == 1
+        assert sum(servers.map(lambda _: notices.attempt(store, "codes", 5, 60), range(16))) == 5
+        notices.forgive(store, "codes")
+        assert [notices.attempt(store, "codes", 5, 60) for _ in range(2)] == [True, False]
+        later = replace(store, clock=lambda: store.clock() + 61)
+        assert notices.attempt(later, "codes", 5, 60) and not notices.read(later, "token", "CA1")
+        notices.sweep(later)
+        assert not notices.read(store, "token", "CA1")
+
+
+@SQLITE_ONLY
+def test_a_damaged_file_is_refused_by_name(tmp_path):
+    (tmp_path / "store").mkdir()
     (tmp_path / "store/intentline.sqlite").write_bytes(b"rubbish" * 1000)
     with pytest.raises(BotError, match=r"intentline\.sqlite: file is not a database"), open_store(tmp_path):
         pass
 
 
 def test_calls_stored_before_the_console_can_be_searched_and_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "FORMAT_VERSION", "0002")
-    with open_store(tmp_path) as store, store.engine.begin() as db:
-        opening = "INSERT INTO calls (id, carrier_call_id, started_at, outcome) VALUES ('c1', 'CA1', ?, 'completed')"
-        db.exec_driver_sql(opening, (store.clock(),))
-        db.exec_driver_sql(
-            "INSERT INTO turns (call, turn, at, expected, prompts, hypotheses, timings, secret, continues) "
-            "VALUES ('c1', 1, ?, 'request', '[]', ?, ?, 0, 0)",
-            (store.clock(), json.dumps([{"text": "Meine Straße", "weight": 1}]), json.dumps({"pause_ms": 812})),
-        )
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.store.database.FORMAT_VERSION", "0002")
+        with open_store(tmp_path) as store, store.engine.begin() as db:
+            heard = json.dumps([{"text": "Meine Straße", "weight": 1}])
+            values = {"now": store.clock(), "heard": heard, "timings": json.dumps({"pause_ms": 812})}
+            for statement in (
+                "INSERT INTO calls (id, carrier_call_id, started_at, outcome) VALUES ('c1', 'CA1', :now, 'completed')",
+                "INSERT INTO turns (call, turn, at, expected, prompts, hypotheses, timings, secret, continues) "
+                "VALUES ('c1', 1, :now, 'request', '[]', :heard, :timings, false, false)",
+            ):
+                db.execute(text(statement), values)
     with open_store(tmp_path) as store:
         (call,) = find_calls(store, Filter(words="STRASSE"), with_turns=True)
         assert call["turns"][0]["hypotheses"][0]["text"] == "Meine Straße"

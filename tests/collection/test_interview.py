@@ -163,6 +163,7 @@ async def test_withdrawing_in_mid_call_ends_it_and_keeps_nothing(study, tmp_path
 
 async def test_no_code_is_given_if_the_last_take_cannot_be_stored(study, tmp_path):
     study.campaign = replace(study.campaign, tasks=1)
+    (tmp_path / "store").mkdir(exist_ok=True)
     (tmp_path / "store/audio").write_text("in the way")
     person = study.join()
     with pytest.raises(StoreTrouble):

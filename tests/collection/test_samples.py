@@ -10,6 +10,7 @@ from collection.errors import CollectionError, Gone, NotNow, StoreTrouble
 from collection.values import Channel, Flag, Stage
 from telephony.audio import Audio
 from tests.support.campaigns import EXAMPLES, edition, sound, transcript
+from tests.support.services import SQLITE_ONLY
 from tests.support.sounds import click, hiss, joined, tones
 
 LONG_SENTENCE = "Good morning, I was hoping that somebody could tell me what is going on with my account today"
@@ -134,6 +135,7 @@ def test_no_audio_is_kept_without_present_consent_or_after_withdrawal(study, tmp
     assert not list(tmp_path.rglob("*.wav"))
 
 
+@SQLITE_ONLY
 def test_erasure_leaves_no_byte_behind_in_a_database_of_many_pages(study, tmp_path):
     study.campaign = replace(study.campaign, editions={"en-GB": edition(quota=1000)})
     people = [study.join(f"reference{number}x") for number in range(60)]
@@ -147,6 +149,7 @@ def test_erasure_leaves_no_byte_behind_in_a_database_of_many_pages(study, tmp_pa
         assert b"reference30x" in stored
 
 
+@SQLITE_ONLY
 async def test_an_erasure_that_a_reader_holds_up_is_finished_later(study, tmp_path):
     person = study.complete(study.join("someone in particular"))
     desk = Desk(study.store, {"pilot": study.campaign}, None)
@@ -199,6 +202,7 @@ async def test_a_check_that_comes_late_only_flags(study, no_leaked_tasks):
 
 
 async def test_a_take_that_cannot_be_written_is_not_counted_and_names_nobody(study, tmp_path):
+    (tmp_path / "store").mkdir(exist_ok=True)
     (tmp_path / "store/audio").write_text("in the way")
     study.campaign = replace(study.campaign, tasks=1)
     person = study.join()

@@ -5,6 +5,7 @@ import time
 
 from bot.records.entries import Entry, call_id
 from bot.records.writing import apply
+from bot.store.database import open_store
 
 _serial = itertools.count()
 
@@ -19,6 +20,14 @@ def turn(text=None, intent=None, decision=None, confidence=0.5, prompts=(), key=
         **{"confidence": confidence if decision else None, "reason": decision and "a reason"},
         **others,
     }
+
+
+def open_and_count_campaigns(folder, together):
+    together.wait()
+    with open_store(folder) as store:
+        store.add_campaign("pilot")
+        with store.engine.connect() as db:
+            return db.exec_driver_sql("SELECT count(*) FROM campaigns").scalar()
 
 
 def store_call(store, *turns, mulaw=None, **columns):

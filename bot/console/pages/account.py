@@ -20,7 +20,7 @@ def show(visit: Visit) -> web.Response:
 async def log_in(visit: Visit) -> web.Response:
     logins, name = visit.console.logins, visit.get("name").casefold()
     try:
-        if not logins.check(name, visit.get("password"), visit.request.remote or ""):
+        if not await asyncio.to_thread(logins.check, name, visit.get("password"), visit.request.remote or ""):
             return visit.page("login", 401, problem="That name and password do not match.")
     except TooManyTries as error:
         return visit.page("login", 429, problem=str(error))

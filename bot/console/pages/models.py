@@ -24,7 +24,7 @@ def show(visit: Visit) -> web.Response:
     bot, current, models, damaged = visit.now.bot, visit.now.model, [], []
     for version in reversed(versions(bot)[-_MOST_LISTED:]):
         try:
-            models.append(saved_model(bot, version))
+            models.append(saved_model(bot, version, card_only=True))
         except EXPLAINED as error:
             damaged.append(str(error))
     since = current.card.created.timestamp() if current else 0

@@ -1,0 +1,16 @@
+"""How much of a cluster a bot takes."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Sizing(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    # The bot's folder, which is at this path on every node.
+    bot: str
+    # The fewest and the most replicas.
+    recognisers: tuple[int, int] = (2, 8)
+    classifiers: tuple[int, int] = (2, 4)
+    # Of each replica.
+    cores: int = Field(1, ge=1)
+    gpu_share: float = Field(0, ge=0, le=1)

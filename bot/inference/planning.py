@@ -1,0 +1,42 @@
+"""Finding, and if need be fetching, what a worker or a replica is to load."""
+
+from collections.abc import Sequence
+
+from bot.cache.models import encoder_folder, translator_folder, whisper_folder
+from bot.cache.turn_model import turn_model_file
+from bot.config.folder import Bot
+from bot.inference.device import Device, whisper_for
+from bot.inference.plan import ClassifierPlan, Plan
+from bot.models import SavedModel
+from bot.translation import ENDPOINT, served_translator
+from nlu.classifiers import kind_named
+
+
+def plan_for(
+    bot: Bot, model: SavedModel | None, on: Device, live: bool, languages: Sequence[str], translates: bool
+) -> Plan:
+    models = bot.config.models
+    whisper = whisper_folder(whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
+    translator = text_translator(bot, model)
+    return Plan(
+        on,
+        whisper,
+        classifier_plan(bot, model, on) if model else None,
+        turn_model_file(models.turn, bot.folder) if live else None,
+        tuple(languages),
+        translates,
+        translator_folder(translator, bot.folder) if translator else None,
+    )
+
+
+def classifier_plan(bot: Bot, model: SavedModel, on: Device) -> ClassifierPlan:
+    settings = model.card.settings
+    uses_encoder = kind_named(settings.classifier).uses_encoder
+    encoder = encoder_folder(settings.encoder, bot.folder, on.compute_type) if uses_encoder else None
+    return ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
+
+
+def text_translator(bot: Bot, model: SavedModel | None) -> str | None:
+    """For what Vosk hears. Never the endpoint, since a worker cannot tell which turns are secret."""
+    names = model.card.settings.translators if model and bot.config.models.vosk else ()
+    return served_translator([name for name in names if name != ENDPOINT])
