@@ -3,8 +3,10 @@
 import asyncio
 import contextvars
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -17,6 +19,8 @@ from bot.inference import device
 from bot.inference.device import Device
 from bot.inference.jobs import Heard, Job
 
+T = TypeVar("T")
+
 DEFAULT_MAX_CALLS = 100
 
 # A call has a job out for about a tenth of its time, so a third means that the cluster is behind. The queue then
@@ -24,11 +28,10 @@ DEFAULT_MAX_CALLS = 100
 _CALLS_A_LANE, _FEWEST_LANES, _LANES_FOR_RECORDINGS = 3, 8, 16
 # By whether a caller waits: for an answer in all, and while every try fails.
 _ANSWER_WITHIN_S, _FAILING_FOR_S = {True: 10, False: 600}, {True: 3, False: 60}
-# A replica whose machine has vanished says nothing, so after this the job is also put to another.
 _SECOND_TRY_AFTER_S = 4
 _RETRY_S, _CONNECT_S, _FIRST_TRIAL_S = 0.1, 1, 300
 # A trial queues as a job does, so a slow one shows a cluster that should be given no more callers.
-_TRIAL_EVERY_S, _TRIAL_WITHIN_S = 1, 2
+_TRIAL_EVERY_S, _TRIAL_WITHIN_S, _FAILED_TRIALS = 1, 2, 2
 
 log = structlog.get_logger()
 
@@ -68,24 +71,11 @@ class ClusterClient:
 
     async def _hear(self, job: Job, beam: int) -> Heard | Exception:
         body = wire.QUESTION.dump_json(Question.of(job, self._needs, beam))
-
-        def ask() -> "asyncio.Task[bytes]":
-            patience = _ANSWER_WITHIN_S[self._live], _FAILING_FOR_S[self._live]
-            return asyncio.create_task(self._post(wire.HEAR_PATH, body, *patience))
-
-        tries = [ask()]
+        ask = partial(self._post, wire.HEAR_PATH, body, _ANSWER_WITHIN_S[self._live], _FAILING_FOR_S[self._live])
         try:
-            done, _ = await asyncio.wait(tries, timeout=_SECOND_TRY_AFTER_S if self._live else None)
-            if not done:
-                tries.append(ask())
-                done, _ = await asyncio.wait(tries, return_when=asyncio.FIRST_COMPLETED)
-            return wire.HEARD.validate_json(done.pop().result())
+            return wire.HEARD.validate_json(await (_twice_if_slow(ask, _SECOND_TRY_AFTER_S) if self._live else ask()))
         except BotError as error:
             return error
-        finally:
-            for task in tries:
-                task.cancel()
-            await asyncio.gather(*tries, return_exceptions=True)
 
     async def _trial(self, within_s: float, failing_for_s: float) -> Offer:
         answer = await self._post(wire.TRIAL_PATH, wire.NEEDS.dump_json(self._needs), within_s, failing_for_s)
@@ -119,15 +109,31 @@ class ClusterClient:
             return "cannot be reached"
 
     async def _watch(self) -> None:
+        failures = 0
         while True:
-            await asyncio.sleep(_TRIAL_EVERY_S)
-            was_ready = self.ready
+            await asyncio.sleep(0 if failures == 1 else _TRIAL_EVERY_S)
             try:
-                await self._trial(_TRIAL_WITHIN_S, _TRIAL_WITHIN_S / 2)
-                self.ready = True
+                await _twice_if_slow(partial(self._trial, _TRIAL_WITHIN_S, _TRIAL_WITHIN_S / 2), _TRIAL_WITHIN_S / 3)
             except BotError as error:
-                self.ready = False
-                if was_ready:
+                if (failures := failures + 1) == _FAILED_TRIALS:
                     log.error("cluster failing", error=str(error))
-            if self.ready and not was_ready:
-                log.info("cluster working again")
+            else:
+                if not self.ready:
+                    log.info("cluster working again")
+                failures = 0
+            self.ready = failures < _FAILED_TRIALS
+
+
+async def _twice_if_slow(ask: Callable[[], Awaitable[T]], after_s: float) -> T:
+    """A replica whose machine has vanished says nothing, and the second try may well reach another."""
+    tries = [asyncio.ensure_future(ask())]
+    try:
+        done, _ = await asyncio.wait(tries, timeout=after_s)
+        if not done:
+            tries.append(asyncio.ensure_future(ask()))
+            done, _ = await asyncio.wait(tries, return_when=asyncio.FIRST_COMPLETED)
+        return done.pop().result()
+    finally:
+        for task in tries:
+            task.cancel()
+        await asyncio.gather(*tries, return_exceptions=True)

@@ -1,25 +1,26 @@
 """Recognition and classification as Ray Serve deployments. The first takes the request, and asks the second."""
 
-import asyncio
 import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar
 
+from pydantic import ValidationError
 from ray import serve
 from ray.exceptions import RayTaskError
 from starlette.requests import Request
 from starlette.responses import Response
 
 from bot.cluster import wire
+from bot.cluster.health import Health
 from bot.cluster.holdings import Holdings
 from bot.cluster.sizing import Sizing
 from bot.cluster.wire import ModelName, Needs, Offer, Question
 from bot.errors import EXPLAINED
-from bot.inference.device import Device, cpu, cuda
+from bot.inference.device import Device
 from bot.inference.engine import Engine
 from bot.inference.jobs import Heard, Job
 from nlu.data import Request as Hypotheses
@@ -36,48 +37,53 @@ _Batching = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 def application(sizing: Sizing) -> Any:
     """Also what a Serve config file names as its `import_path`."""
-    on = cuda() if sizing.gpu_share else replace(cpu(), lanes=sizing.cores)
-    # A batch is whatever is waiting when a lane comes free.
+    on = sizing.device()
+    # A batch is whatever is waiting when a lane comes free. Its size must be known before the classes are defined.
     batched: _Batching = serve.batch(
         max_batch_size=on.batch_size, batch_wait_timeout_s=0, max_concurrent_batches=on.lanes
     )
 
     class Classification:
         async def __init__(self) -> None:  # type: ignore[misc]
-            self._held = _holdings(sizing)
-            if model := self._held.current()[1]:
-                await self._held.classifiers.get(model)
+            self._held, self._health = Holdings(sizing), Health()
+            await self._held.follow_current(self._held.classifier_for)
 
         async def __call__(self, model: ModelName, request: Hypotheses, thresholds: Thresholds) -> Prediction | None:
             predictor = await self._held.classifiers.get(model)
-            return predictor.decide(request, await self._weigh((predictor, request)), thresholds) if request else None
+            try:
+                return (
+                    predictor.decide(request, await self._weigh((predictor, request)), thresholds) if request else None
+                )
+            except Exception:
+                self._health.doubt(partial(predictor.logits, ["hello"]))
+                raise
+
+        async def check_health(self) -> None:
+            await self._health.check()
 
         @batched
         async def _weigh(self, batch: list[tuple[Predictor, Hypotheses]]) -> list[Any]:
-            return await asyncio.to_thread(_in_groups, batch, Predictor.probabilities)
+            return await self._health.run(partial(_in_groups, batch, Predictor.probabilities))
 
     class Recognition:
         async def __init__(self, classification: Any) -> None:  # type: ignore[misc]
-            self._held, self._classification = _holdings(sizing), classification
-            await self._held.recognisers.get(self._held.current()[0])
+            self._held, self._health, self._classification = Holdings(sizing), Health(), classification
+            await self._held.follow_current(self._held.recogniser_for)
 
         async def __call__(self, request: Request) -> Response:
+            if int(request.headers.get("content-length", 2**63)) > wire.LARGEST_BYTES:
+                return Response("The request is too large, or has no length.", wire.REFUSED)
             try:
-                if int(request.headers.get("content-length", "")) > wire.LARGEST_BYTES:
-                    return Response("The request is too large.", wire.REFUSED)
-                if request.url.path.endswith(wire.TRIAL_PATH):
-                    return Response(
-                        wire.OFFER.dump_json(await self._try(wire.NEEDS.validate_json(await request.body())))
-                    )
-                if request.url.path.endswith(wire.HEAR_PATH):
-                    return Response(
-                        wire.HEARD.dump_json(await self._hear(wire.QUESTION.validate_json(await request.body())))
-                    )
+                if not (asked := _read(request.url.path, await request.body())):
+                    return Response("It cannot read the request. Upgrade the cluster before its servers.", wire.REFUSED)
+                if isinstance(asked, Needs):
+                    return Response(wire.OFFER.dump_json(await self._try(asked)))
+                return Response(wire.HEARD.dump_json(await self._hear(asked)))
             except EXPLAINED as error:
                 return Response(str(error.cause if isinstance(error, RayTaskError) else error), wire.REFUSED)
-            except ValueError:
-                pass
-            return Response("It cannot read the request. Upgrade the cluster before its servers.", wire.REFUSED)
+
+        async def check_health(self) -> None:
+            await self._health.check()
 
         async def _try(self, needs: Needs) -> Offer:
             (await self._held.recognisers.get((needs.translates, needs.translator))).check_languages(needs.languages)
@@ -90,7 +96,8 @@ def application(sizing: Sizing) -> Any:
             engine = await self._held.recognisers.get((needs.translates, needs.translator))
             heard: Heard | Exception = await self._recognise(((engine, question.beam), question.to_recognise()))
             if isinstance(heard, Exception):
-                raise heard
+                self._health.doubt(engine.warm_up)
+                raise RuntimeError("Recognition failed here, and may not on another replica.") from heard
             if not (question.classify and heard.hypotheses):
                 return heard
             began, request = time.monotonic(), [(h.text, h.weight) for h in heard.english or heard.hypotheses]
@@ -100,14 +107,24 @@ def application(sizing: Sizing) -> Any:
 
         @batched
         async def _recognise(self, batch: list[tuple[tuple[Engine, int], Job]]) -> list[Heard | Exception]:
-            return await asyncio.to_thread(_in_groups, batch, lambda how, jobs: how[0].outcomes(jobs, how[1]))
+            return await self._health.run(partial(_in_groups, batch, _outcomes))
 
     classification = serve.deployment(Classification, **_options(sizing, on, sizing.classifiers)).bind()
     return serve.deployment(Recognition, **_options(sizing, on, sizing.recognisers)).bind(classification)
 
 
-def _holdings(sizing: Sizing) -> Holdings:
-    return Holdings(Path(sizing.bot), bool(sizing.gpu_share), sizing.cores)
+def _read(path: str, body: bytes) -> Needs | Question | None:
+    try:
+        if path.endswith(wire.TRIAL_PATH):
+            return wire.NEEDS.validate_json(body)
+        return wire.QUESTION.validate_json(body) if path.endswith(wire.HEAR_PATH) else None
+    except ValidationError:
+        return None
+
+
+def _outcomes(how: tuple[Engine, int], jobs: list[Job]) -> list[Heard | Exception]:
+    engine, beam = how
+    return engine.outcomes(jobs, beam)
 
 
 def _options(sizing: Sizing, on: Device, replicas: tuple[int, int]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
-"""The models that a replica holds. Each is loaded when a server first asks for it."""
+"""The models that a replica holds. Any but the current one is loaded when a server first asks for it."""
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from bot.cache.models import translator_folder
+from bot.cluster.sizing import Sizing
 from bot.cluster.wire import ModelName, name_of
 from bot.config.folder import open_bot
 from bot.errors import InferenceError
@@ -15,7 +17,7 @@ from bot.inference.engine import Engine, started
 from bot.inference.planning import classifier_plan, plan_for, text_translator
 from bot.inference.remote import local_model
 from bot.inference.worker_process import loaded
-from bot.models import current_model, saved_model
+from bot.models import SavedModel, current_model, saved_model, shelf_of
 from nlu.model import Predictor
 
 K = TypeVar("K", bound=Hashable)
@@ -25,6 +27,7 @@ T = TypeVar("T")
 Manner = tuple[bool, str | None]
 # The current one, one that calls are finishing with, and one that is being replayed.
 _MOST_HELD = 3
+_FOLLOW_EVERY_S = 1
 
 
 class Held(Generic[K, T]):
@@ -48,20 +51,36 @@ class Held(Generic[K, T]):
 
 
 class Holdings:
-    def __init__(self, folder: Path, on_gpu: bool, cores: int) -> None:
-        self._bot = open_bot(folder)
-        self.device = device.cuda() if on_gpu else replace(device.cpu(), cores=cores, lanes=cores)
+    def __init__(self, sizing: Sizing) -> None:
+        self._bot, self.device = open_bot(Path(sizing.bot)), sizing.device()
         self.recognisers, self.classifiers = Held(self._recogniser), Held(self._classifier)
 
     def whisper(self, translates: bool) -> str:
         return device.whisper_for(self._bot.config.models.whisper, self.device, translates)
 
-    def current(self) -> tuple[Manner, ModelName | None]:
-        """What servers will be asking for."""
-        if not (saved := current_model(self._bot)):
-            return (False, None), None
-        model = local_model(self._bot, saved)
-        return (bool(saved.card.settings.translators), text_translator(self._bot, model)), name_of(model)
+    async def follow_current(self, load: Callable[[SavedModel | None], Awaitable[None]]) -> None:
+        """Load what the current model needs, now and at each switch, so that no caller has to wait for it."""
+        shelf = shelf_of(self._bot)
+
+        async def follow(loaded: Hashable) -> None:
+            while True:
+                await asyncio.sleep(_FOLLOW_EVERY_S)
+                # A server that asks for it is told why it failed.
+                with suppress(Exception):
+                    if (stamp := await asyncio.to_thread(shelf.stamp)) != loaded:
+                        loaded = stamp
+                        await load(await asyncio.to_thread(current_model, self._bot))
+
+        first = shelf.stamp()
+        await load(current_model(self._bot))
+        self._following = asyncio.create_task(follow(first))
+
+    async def recogniser_for(self, saved: SavedModel | None) -> None:
+        await self.recognisers.get((bool(saved and saved.card.settings.translators), text_translator(self._bot, saved)))
+
+    async def classifier_for(self, saved: SavedModel | None) -> None:
+        if saved:
+            await self.classifiers.get(name_of(local_model(self._bot, saved)))
 
     def _recogniser(self, manner: Manner) -> Engine:
         translates, translator = manner

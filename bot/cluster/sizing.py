@@ -1,6 +1,10 @@
 """How much of a cluster a bot takes."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, ConfigDict, Field
+
+from bot.inference.device import Device, cpu, cuda
 
 
 class Sizing(BaseModel):
@@ -14,3 +18,6 @@ class Sizing(BaseModel):
     # Of each replica.
     cores: int = Field(1, ge=1)
     gpu_share: float = Field(0, ge=0, le=1)
+
+    def device(self) -> Device:
+        return cuda() if self.gpu_share else replace(cpu(), cores=self.cores, lanes=self.cores)

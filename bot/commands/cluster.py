@@ -1,6 +1,7 @@
 """bot cluster"""
 
 import re
+import socket
 from typing import Annotated
 
 import typer
@@ -16,7 +17,7 @@ app = typer.Typer(
 Replicas = Annotated[str, typer.Option(metavar="N[-MOST]", help="Replicas: a number, or a range to scale within.")]
 
 
-@app.command(epilog="Example: bot cluster deploy --bot /bot --host 10.0.0.5 --gpu-share 0.25")
+@app.command(epilog="Example: bot cluster deploy --bot /bot --host 0.0.0.0 --gpu-share 0.25")
 def deploy(
     address: Annotated[str, typer.Option(help="Of a running Ray cluster. auto is this machine's.")] = "auto",
     host: Annotated[
@@ -47,6 +48,10 @@ def deploy(
         ray.init(address, logging_level="error", log_to_driver=False)
     except ConnectionError:
         raise BotError(f"No Ray cluster was found at {address}. Start one with `ray start --head`.") from None
+    except ray.exceptions.AuthenticationError:
+        raise BotError(
+            "Ray wants the cluster's token. Set RAY_AUTH_TOKEN to what `ray get-auth-token` prints."
+        ) from None
     fewest, has = sizing.recognisers[0] + sizing.classifiers[0], ray.cluster_resources()
     for unit, name, each in (("CPU", "core(s)", cores), ("GPU", "GPU(s)", gpu_share)):
         if has.get(unit, 0) < fewest * each:
@@ -60,7 +65,15 @@ def deploy(
         serve.run(application(sizing), name="intentline")
     except (RuntimeError, ray.exceptions.RayError) as error:
         raise BotError(f"The replicas did not start: {str(error).strip().splitlines()[-1]}") from error
+    host = ray.get_runtime_context().gcs_address.rpartition(":")[0] if host == "0.0.0.0" else host
     url = f"http://{host}:{port}"
+    try:
+        socket.create_connection((host, port), 5).close()
+    except OSError:
+        raise BotError(
+            f"The replicas are running, but nothing answers at {url}. Ray keeps the first --host and --port that it "
+            "was given, so give those, or restart it."
+        ) from None
     print_json({"url": url}) if as_json else stdout.print(f"Deployed. Give each call server INFERENCE_URL={url}")
 
 

@@ -27,6 +27,9 @@ def copy(folder: BotFolder = None, as_json: AsJson = False) -> None:
         print_json({"copied": counts})
     elif any(counts.values()):
         print_table(["Copied", "Count"], ([name.replace("_", " "), f"{count:,}"] for name, count in counts.items()))
-        stdout.print(f"The copy was read back, and is the same. {bot.folder} still holds the original.")
+        spare = ["store/intentline.sqlite"] * ("calls" in counts) + ["store/audio", "models"] * ("models" in counts)
+        stdout.print(
+            f"The copy was read back, and is the same. These in {bot.folder} are now spare: {', '.join(spare)}"
+        )
     else:
         stdout.print(f"{bot.folder} holds nothing to copy.")

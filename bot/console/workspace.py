@@ -50,6 +50,9 @@ class Workspace:
                     self._latest = _read(open_bot(self._latest.bot.folder))
                 except EXPLAINED as error:
                     self._latest = replace(self._latest, problems=(str(error),))
+                except OSError as error:
+                    # The bucket may answer at the next look.
+                    return replace(self._latest, problems=(str(error),))
                 self._stamps = stamps
             return self._latest
 
@@ -58,7 +61,7 @@ def _read(bot: Bot) -> Snapshot:
     problems, model, campaigns = [], None, {}
     try:
         model = current_model(bot)
-    except (OSError, *EXPLAINED) as error:
+    except EXPLAINED as error:
         problems.append(str(error))
     for name, path in campaign_files(bot).items():
         try:

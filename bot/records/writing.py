@@ -70,21 +70,34 @@ def tidy(store: Store, keep_days: float) -> None:
     if _ids(store, lost):
         with store.engine.begin() as db:
             db.execute(update(calls).where(lost).values(outcome=Outcome.INTERRUPTED))
-    delete_calls(store, calls.c.started_at < now - keep_days * 86400, keep_labels=True)
+    while names := _ids(store, calls.c.started_at < now - keep_days * 86400):
+        # Nothing is added to these any more, so their audio can go while no lock is held.
+        _remove_audio(store, names)
+        with store.engine.begin() as db:
+            _delete_rows(db, names, keep_labels=True)
 
 
-def delete_calls(store: Store, condition: ColumnElement[bool], keep_labels: bool = False) -> int:
+def delete_calls(store: Store, condition: ColumnElement[bool]) -> int:
     """The rows' deletion is committed only once the audio is gone, so an interruption can be made good."""
     deleted = 0
     while names := _ids(store, condition):
         with store.engine.begin() as db:
-            # The calls go first, since that waits for a console which is putting them in the queue.
-            deleted += db.execute(delete(calls).where(calls.c.id.in_(names))).rowcount
-            is_kept = items.c.state == State.SETTLED if keep_labels else false()
-            db.execute(delete(items).where(items.c.call.in_(names), ~is_kept))
-            for name in names:
-                store.audio.remove_folder(f"calls/{name}")
+            deleted += _delete_rows(db, names, keep_labels=False)
+            _remove_audio(store, names)
     return deleted
+
+
+def _delete_rows(db: Connection, names: Sequence[str], keep_labels: bool) -> int:
+    # The calls go first, since that waits for a console which is putting them in the queue.
+    deleted = db.execute(delete(calls).where(calls.c.id.in_(names))).rowcount
+    is_kept = items.c.state == State.SETTLED if keep_labels else false()
+    db.execute(delete(items).where(items.c.call.in_(names), ~is_kept))
+    return deleted
+
+
+def _remove_audio(store: Store, names: Sequence[str]) -> None:
+    for name in names:
+        store.audio.remove_folder(f"calls/{name}")
 
 
 def _ids(store: Store, condition: ColumnElement[bool]) -> Sequence[str]:

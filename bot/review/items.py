@@ -64,7 +64,7 @@ def add_items(db: Connection, found: Iterable[Item], count_repeats: bool = True)
     for start in range(0, len(names), _IDS_A_QUERY):
         some = names[start : start + _IDS_A_QUERY]
         held = select(items.c.id, items.c.state, items.c.repeats, items.c.usefulness).where(items.c.id.in_(some))
-        known = {row.id: row for row in db.execute(held)}
+        known = {row.id: row for row in db.execute(held.order_by(items.c.id).with_for_update())}
         new, better, repeated = [], [], []
         for name in some:
             best, old = max(grouped[name], key=lambda item: item.usefulness), known.get(name)

@@ -41,6 +41,9 @@ class AudioBucket:
     def __init__(self, bucket: Bucket) -> None:
         self._bucket = bucket
 
+    def every_key(self) -> list[str]:
+        return [key.removeprefix("audio/") for key in self._bucket.keys("audio")]
+
     def write(self, key: str, wav: bytes) -> None:
         self._bucket.write(f"audio/{key}", wav)
 

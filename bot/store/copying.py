@@ -69,7 +69,8 @@ def _copy_rows(source: Database, name: str, target: Connection) -> dict[str, int
             raise BotError(
                 f"The copy of {', '.join(wrong)} differs from {source.name}, and was undone. {_STILL_IN_USE}"
                 if was_empty
-                else f"There are other {', '.join(wrong)} in {name}, so nothing was copied. Give it an empty database."
+                else f"There are other {', '.join(wrong)} in {name}, so nothing was copied. Give it an empty database. "
+                f"If {source.name} has been copied before, delete it."
             )
     return {table: count for table, (count, _) in held.items()}
 
@@ -103,6 +104,8 @@ def _copy_models(source: FolderShelf, target: BucketShelf) -> int:
     there, versions = target.versions(), source.versions()
     if other := [name for name in versions if name in there and target.files(name) != digests_in(source.folder(name))]:
         raise BotError(f"{target.name} has another model {other[0]}, so nothing was copied. Give it an empty folder.")
+    if versions and target.current() not in (None, source.current()):
+        raise BotError(f"Another model is current in {target.name}, so nothing was copied. Give it an empty folder.")
     with steps("Copying models") as report:
         for done, version in enumerate(versions, 1):
             target.publish(version, target.upload(source.folder(version)))
@@ -131,4 +134,7 @@ def _copy_audio(source: AudioFolder, target: AudioBucket) -> int:
             report(done, len(keys))
     if source.every_key() != keys:
         raise BotError(f"Recordings came or went during the copy. {_STILL_IN_USE}")
+    # One that has been erased since an earlier try would stay there for ever.
+    if keys and (strays := sorted({*target.every_key()} - {*keys})):
+        raise BotError(f"{target.location(strays[0])} is not in the bot's folder. Give the bot an empty folder.")
     return len(keys)

@@ -1,7 +1,8 @@
 """The cluster's client, against a stand-in that fails as it is told to."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import threading
+from contextlib import asynccontextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from asr.language import LanguageChoice
 from asr.recogniser import Piece
 from bot.cluster import client, wire
 from bot.cluster.client import ClusterClient
+from bot.cluster.health import Health
 from bot.cluster.holdings import Held
 from bot.cluster.wire import Needs, Offer, Question
 from bot.errors import InferenceError, Unreachable
@@ -85,11 +87,32 @@ async def test_a_refusal_is_not_repeated_and_endless_failure_is_given_up_on(monk
 async def test_a_cluster_that_is_slow_takes_no_new_calls_until_it_has_caught_up(monkeypatch):
     monkeypatch.setattr(client, "_TRIAL_EVERY_S", 0.1)
     monkeypatch.setattr(client, "_TRIAL_WITHIN_S", 0.3)
-    async with cluster([], [None, "hang"]) as executor, asyncio.timeout(10):
+    async with cluster([], [None, *["hang"] * 4]) as executor, asyncio.timeout(10):
         for ready in (False, True):
             while executor.ready != ready:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
         assert await executor.run([JOB], 5) == [heard("hello")]
+
+
+async def test_a_replica_is_unhealthy_if_it_hangs_or_cannot_do_the_simplest_job_after_a_failure():
+    def broken():
+        raise RuntimeError("CUDA failed")
+
+    now, release = [0], threading.Event()
+    health = Health(lambda: now[0])
+    for trial, expectation in ((lambda: None, nullcontext()), (broken, pytest.raises(RuntimeError, match="CUDA"))):
+        health.doubt(trial)
+        with expectation:
+            await health.check()
+    health = Health(lambda: now[0])
+    working = asyncio.create_task(health.run(release.wait))
+    await asyncio.sleep(0)
+    await health.check()
+    now[0] = 600
+    with pytest.raises(InferenceError, match="hung"):
+        await health.check()
+    release.set()
+    await working
 
 
 async def test_a_replica_loads_a_model_once_keeps_the_latest_three_and_tries_a_failed_one_again():

@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -15,7 +16,7 @@ from bot.store.database import open_store
 from bot.templates import write_template
 from tests.support.campaigns import Study, small_campaign, stored_in
 from tests.support.cli import json_lines, run_bot
-from tests.support.services import SQLITE_ONLY
+from tests.support.services import SQLITE_ONLY, wait_until
 
 CALLER = "+447700900123"
 
@@ -101,6 +102,21 @@ def test_what_a_locked_store_would_not_take_outlives_the_server(folder):
     (turn,) = stored(folder)["CA1"]["turns"]
     assert turn["hypotheses"][0]["text"] == "kept" and turn["audio"]
     assert not list(folder.glob("store/waiting/*.json"))
+
+
+def test_what_a_hung_database_holds_up_is_spooled_and_then_applied_in_order(folder, monkeypatch):
+    answers = threading.Event()
+    monkeypatch.setattr("bot.records.recorder.apply", lambda *given: answers.wait() and apply(*given))
+    monkeypatch.setattr("bot.records.recorder._STUCK_AFTER_S", 0)
+    recorder = Recorder(folder, 90)
+    for entry in entries("CA1", intent="first"):
+        recorder.keep(entry)
+    wait_until(lambda: len(list(folder.glob("store/waiting/*.json"))) == 2)
+    recorder.keep(Entry("CA1", None, {"intent": "second"}))
+    answers.set()
+    recorder.close()
+    call = stored(folder)["CA1"]
+    assert (call["intent"], len(call["turns"])) == ("second", 1)
 
 
 @SQLITE_ONLY

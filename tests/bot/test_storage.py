@@ -112,6 +112,9 @@ def test_a_copy_can_be_repeated_and_added_to_but_never_lands_on_other_data(used,
     counts = copy_store(used, url, storage)
     assert (counts["samples"], counts["turns"], counts["recordings"], counts["models"]) == (2, 1, 3, 1)
     assert copy_store(used, url, storage) == counts
+    Bucket(storage).write("audio/calls/erased/1.wav", b"since an earlier try")
+    with pytest.raises(BotError, match=r"erased/1\.wav is not in the bot's folder"):
+        copy_store(used, url, storage)
     monkeypatch.setenv("DATABASE_URL", url)
     with stored_in(used.folder) as opened:
         study = Study(*opened, small_campaign())

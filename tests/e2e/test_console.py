@@ -7,15 +7,17 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import async_playwright, expect
 
+from bot.campaigns.files import load_campaigns
 from bot.config.folder import open_bot
 from bot.models import current_version, versions
 from bot.store.database import open_store
 from bot.templates import write_template
 from telephony import mulaw
 from telephony.files import write_wav
+from tests.support.campaigns import EXAMPLES, Study, stored_in
 from tests.support.cli import json_lines, run_bot
 from tests.support.console import console_running, press, watched_page
-from tests.support.participants import PHONE_SCREEN, chromium
+from tests.support.participants import PHONE_SCREEN, REQUESTS, chromium
 from tests.support.sounds import hiss, joined
 from tests.support.stored_calls import store_call, turn
 
@@ -242,3 +244,24 @@ async def test_another_site_or_a_tunnel_can_do_nothing_on_loopback(untrained, br
                 assert (await client.get("/calls", headers=headers)).status == 403
             assert await (await client.get("/models/job")).json() == {"running": False}
     assert versions(open_bot(untrained)) == []
+
+
+async def test_a_campaign_s_grid_and_people_are_shown_and_an_audit_fills_the_queue(untrained, browser):
+    run_bot("collect", "init", "pilot", "--bot", untrained, "--quota", 4, "--tasks", 2, "--contact", "a@example.org")
+    with stored_in(untrained) as opened:
+        study = Study(*opened, load_campaigns(open_bot(untrained))["pilot"])
+        study.complete(study.join(MARKUP))
+    for path in (untrained / "data").glob("*.csv"):
+        path.unlink()
+    rows = [f'"{text}",{intent}' for intent, texts in EXAMPLES.items() for text in (*texts, *REQUESTS["en-GB"][intent])]
+    (untrained / "data/few.csv").write_text("\n".join(["text,intent", *rows, "Please freeze my stolen card,balance"]))
+    with console_running(untrained) as url:
+        page = await watched_page(browser, url)
+        await page.goto("/campaigns")
+        assert await page.locator(".quotas td:has-text('1 / 4')").count() == 2
+        await expect(page.locator(".stacks")).to_contain_text(MARKUP)
+        await page.goto("/models")
+        await page.click("text=Audit the data")
+        await page.click("text=Review them", timeout=400_000)
+        await expect(page.locator("main")).to_contain_text("Please freeze my stolen card")
+        assert page.troubles == []

@@ -8,6 +8,7 @@ import asyncio
 import fcntl
 import json
 import os
+import secrets
 import socket
 import struct
 import subprocess
@@ -67,7 +68,7 @@ def ray_cluster(folder, *options, **environment):
             outside = json.dumps({"relays": [pair[::-1] for pair in inside["relays"]]})
             stack.enter_context(running([*module, outside], home / "log", partial(is_listening, port), cwd=root))
         command = [*_UNSHARE * is_isolated, *module, json.dumps(inside)]
-        env = os.environ | environment | quiet | caches
+        env = os.environ | environment | quiet | caches | {"RAY_AUTH_TOKEN": secrets.token_hex()}
         process = stack.enter_context(running(command, home / "log", (home / "done").exists, env=env, cwd=root))
         yield Cluster(f"http://127.0.0.1:{port}", process)
 
