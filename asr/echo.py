@@ -14,12 +14,30 @@ _TAPS = 24
 _EXPLAINED_SHARE = 0.6
 
 
+class _Latest:
+    """The last so many samples. They are moved back to the start only when the room behind them is used up."""
+
+    def __init__(self, length: int) -> None:
+        self._length, self._end, self._room = length, length, np.zeros(2 * length, np.float32)
+
+    @property
+    def samples(self) -> Samples:
+        return self._room[self._end - self._length : self._end]
+
+    def add(self, samples: Samples, count: int) -> None:
+        """Silence makes them up to `count`."""
+        if self._end + count > len(self._room):
+            self._room = np.concatenate([self.samples, np.zeros(max(self._length, count), np.float32)])
+            self._end = self._length
+        self._room[self._end : self._end + len(samples)] = samples
+        self._end += count
+
+
 class EchoDetector:
     """Keeps what one call played in step with what it heard."""
 
     def __init__(self) -> None:
-        self._heard = np.zeros(_CONTEXT, np.float32)
-        self._played = np.zeros(_CONTEXT + _LONGEST_DELAY, np.float32)
+        self._heard, self._played = _Latest(_CONTEXT), _Latest(_CONTEXT + _LONGEST_DELAY)
         self._queued = np.zeros(0, np.float32)
 
     def play(self, audio: Audio) -> None:
@@ -30,15 +48,14 @@ class EchoDetector:
 
     def hear(self, samples: Samples) -> None:
         playing, self._queued = self._queued[: len(samples)], self._queued[len(samples) :]
-        silence = np.zeros(len(samples) - len(playing), np.float32)
-        self._played = np.concatenate([self._played[len(samples) :], playing, silence])
-        self._heard = np.concatenate([self._heard[len(samples) :], samples])
+        self._played.add(playing, len(samples))
+        self._heard.add(samples, len(samples))
 
     def is_echo(self) -> bool:
         """Whether most of the latest audio is a delayed, filtered copy of what was played."""
-        if not self._played.any():
+        if not self._played.samples.any():
             return False
-        heard, played = self._heard.astype(np.float64), self._played.astype(np.float64)
+        heard, played = self._heard.samples.astype(np.float64), self._played.samples.astype(np.float64)
         spectrum = np.fft.rfft(played, _FFT_SIZE) * np.fft.rfft(heard, _FFT_SIZE).conj()
         overlap = np.fft.irfft(spectrum)[: _LONGEST_DELAY + 1]
         running = np.concatenate([[0], np.cumsum(played**2)])

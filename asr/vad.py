@@ -1,5 +1,6 @@
 """Streaming voice activity, with the Silero model that faster-whisper ships."""
 
+from collections import deque
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
@@ -18,6 +19,9 @@ _CONTEXT_SAMPLES = 64
 _STARTS_AT, _ENDS_AT = 0.5, 0.35
 # Silero's state drifts during long noise until it misses speech, so it is dropped after this many quiet windows.
 _RESET_WINDOWS = 64
+# 3 dB, and the energy of mu-law's smallest step.
+_OVER_NOISE, _INAUDIBLE = 2, WINDOW_SAMPLES * (8 / 32768) ** 2
+_LEAD_IN_WINDOWS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +39,63 @@ def silero() -> InferenceSession:
 
 
 class VoiceDetector:
-    """Cuts one call's audio into windows and judges each. How the audio is split into frames makes no difference."""
+    """Cuts one call's audio into windows and judges each. How the audio is split into frames makes no difference.
+
+    A caller mostly listens, and Silero is most of what a call costs. So once its state has been dropped, it rests for
+    as long as the line stays no louder than the noise that it has just heard.
+    """
 
     def __init__(self) -> None:
         self._upsampler = Upsampler()
-        self._pending = np.zeros(0, np.float32)
+        self._pending: list[Samples] = []
+        self._pending_samples = 0
         self._context = np.zeros(_CONTEXT_SAMPLES, np.float32)
         self._voiced = False
-        self._quiet_windows = 0
+        self._recent: deque[Samples] = deque(maxlen=_RESET_WINDOWS)
+        # The energy of a window that ends the rest. None while Silero is at work.
+        self._wakes_above: float | None = None
         self._reset()
 
     def feed(self, audio: Audio, least_windows: int = 1) -> list[Window]:
         """Holds audio back until there are `least_windows`, since four cost little more than one."""
         if audio.rate != LINE_RATE:
             raise ValueError(f"Voice activity takes {LINE_RATE} Hz, not {audio.rate}.")
-        self._pending = np.concatenate([self._pending, audio.samples])
+        self._pending.append(audio.samples)
+        self._pending_samples += len(audio.samples)
+        if self._pending_samples < least_windows * WINDOW_SAMPLES:
+            return []
+        samples, self._pending_samples = np.concatenate(self._pending), self._pending_samples % WINDOW_SAMPLES
+        whole = len(samples) - self._pending_samples
+        rows, self._pending = samples[:whole].reshape(-1, WINDOW_SAMPLES), [samples[whole:]]
         windows: list[Window] = []
-        if len(self._pending) < least_windows * WINDOW_SAMPLES:
-            return windows
-        while count := min(len(self._pending) // WINDOW_SAMPLES, _RESET_WINDOWS - self._quiet_windows):
-            samples, self._pending = np.split(self._pending, [count * WINDOW_SAMPLES])
-            for row, probability in zip(samples.reshape(count, -1), self._probabilities(samples), strict=True):
-                self._voiced = bool(probability >= (_ENDS_AT if self._voiced else _STARTS_AT))
-                self._quiet_windows = 0 if probability >= _ENDS_AT else self._quiet_windows + 1
-                windows.append(Window(row, self._voiced))
-            if self._quiet_windows == _RESET_WINDOWS:
-                self._reset()
+        while len(left := rows[len(windows) :]):
+            windows += self._judged(left) if self._wakes_above is None else self._passed_over(left, self._wakes_above)
+        return windows
+
+    def _judged(self, rows: Samples) -> list[Window]:
+        rows, windows = rows[: _RESET_WINDOWS - self._quiet_windows], []
+        for row, probability in zip(rows, self._probabilities(rows.ravel()).tolist(), strict=True):
+            self._voiced = probability >= (_ENDS_AT if self._voiced else _STARTS_AT)
+            self._quiet_windows = 0 if probability >= _ENDS_AT else self._quiet_windows + 1
+            windows.append(Window(row, self._voiced))
+        self._recent.extend(rows)
+        if self._quiet_windows == _RESET_WINDOWS:
+            self._reset()
+            self._wakes_above = _OVER_NOISE * float(np.median([row @ row for row in self._recent]))
+        return windows
+
+    def _passed_over(self, rows: Samples, wakes_above: float) -> list[Window]:
+        windows = []
+        for row in rows:
+            if (energy := float(row @ row)) > max(wakes_above, _INAUDIBLE):
+                # It judges a sound against what came before it.
+                self._probabilities(np.concatenate(list(self._recent)[-_LEAD_IN_WINDOWS:]))
+                self._wakes_above = None
+                break
+            # If the noise stops, softer speech than it must not be missed.
+            self._wakes_above = wakes_above = min(wakes_above, 2 * _OVER_NOISE * energy)
+            self._recent.append(row)
+            windows.append(Window(row, False))
         return windows
 
     def _reset(self) -> None:
@@ -71,7 +106,7 @@ class VoiceDetector:
         wide = np.concatenate([self._context, self._upsampler.feed(samples)])
         self._context = wide[-_CONTEXT_SAMPLES:]
         step = 2 * WINDOW_SAMPLES
-        rows = np.stack([wide[at : at + step + _CONTEXT_SAMPLES] for at in range(0, 2 * len(samples), step)])
+        rows = np.array([wide[at : at + step + _CONTEXT_SAMPLES] for at in range(0, 2 * len(samples), step)])
         probabilities, self._h, self._c = silero().run(None, {"input": rows, "h": self._h, "c": self._c})
         return np.ravel(probabilities)
 

@@ -17,6 +17,7 @@ import os
 import random
 import shutil
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
@@ -28,6 +29,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import uvloop
 from aiohttp import web
 
 from bot.call.replay import read_recording
@@ -38,14 +40,16 @@ from bot.server.app import site
 from bot.server.listening import open_socket, url_of
 from nlu.decision import Decision
 from telephony import mulaw
+from telephony.audio import Audio
 from telephony.events import Frame, Stopped
 from telephony.playback import Playback
 from telephony.twilio.simulator import SimulatedCall
 from tests.support import services
-from tests.support.sounds import hiss
 from tests.support.values import heard
 
 FRAME_S, FRAME_BYTES, LATE_MS, INFERENCE_S, RAMP_S = 0.02, 160, 100, 0.4, 15
+TEXT_WITH_NO_MASK = struct.Struct("!BBH4x")
+MEDIA = '{"event":"media","sequenceNumber":"1","streamSid":"MZ","media":{"track":"inbound","chunk":"1","payload":'
 
 
 def serve_and_time_frames(results, arguments):
@@ -94,44 +98,60 @@ def frames_of(audio):
     return [base64.b64encode(payload[at : at + FRAME_BYTES]).decode() for at in starts]
 
 
+def caller_of(recording):
+    """A request, and to send while listening, the noise of its own line: its quietest quarter of a second, repeated."""
+    audio = read_recording(recording).resampled(8000)
+    stretches = audio.samples[: len(audio.samples) // 2000 * 2000].reshape(-1, 2000)
+    noise = stretches[np.argmin((stretches**2).sum(axis=1))]
+    return frames_of(audio), frames_of(Audio(np.tile(noise, 120), 8000))
+
+
 async def call(url, request, quiet):
-    ringing, playback = SimulatedCall(url, "+15005550001"), Playback()
+    """Frames are written straight to the socket, so that the callers take as little of the machine as they can."""
+    ringing, playback, loop = SimulatedCall(url, "+15005550001"), Playback(), asyncio.get_running_loop()
     if (element := (await ringing.ring()).find("Connect/Stream")) is None:
         return "diverted"
     async with ringing.connect(element) as stream:
-        due, head = (
-            time.monotonic(),
-            '{"event":"media","sequenceNumber":"1","streamSid":"MZ","media":{"track":"inbound"',
-        )
+
+        def write(text):
+            stream.socket.transport.write(
+                TEXT_WITH_NO_MASK.pack(0x81, 0xFE, len(text := text.ljust(126))) + text.encode()
+            )
+
+        def sending(payloads, until_prompt_ends):
+            for payload in payloads:
+                write(f'{MEDIA}"{payload}"}},"sent":{time.monotonic()}}}')
+                for mark in (marks := playback.play(FRAME_BYTES)[1]):
+                    write(json.dumps({"event": "mark", "mark": {"name": mark.name}}))
+                yield
+                if marks and until_prompt_ends and not playback.busy:
+                    return True
+            return False
+
+        def script():
+            yield from sending(quiet, True)
+            yield from sending(request, False)
+            answered.set_result((yield from sending(quiet, True)))
+
+        def step(due):
+            if next(steps, "over") is None:
+                loop.call_at(due + FRAME_S, step, due + FRAME_S)
 
         async def receive():
             async for command in stream.commands():
                 playback.take(command)
 
-        async def send(payloads, until_prompt_ends):
-            nonlocal due
-            for payload in payloads:
-                await asyncio.sleep((due := due + FRAME_S) - time.monotonic())
-                media = f'{head},"chunk":"1","timestamp":"0","payload":"{payload}"}}'
-                await stream.socket.send(f'{media},"sent":{time.monotonic()}}}')
-                for mark in (marks := playback.play(FRAME_BYTES)[1]):
-                    await stream.send(mark)
-                if marks and until_prompt_ends and not playback.busy:
-                    return True
-            return False
-
-        receiving = asyncio.create_task(receive())
-        await send(quiet, True)
-        await send(request, False)
-        answered = await send(quiet, True)
+        answered, steps, receiving = loop.create_future(), script(), asyncio.create_task(receive())
+        step(loop.time())
+        await answered
         await stream.send(Stopped())
         receiving.cancel()
-    return "answered" if answered else "unanswered"
+    return "answered" if answered.result() else "unanswered"
 
 
 async def measure(options, folder, environment):
-    requests = [frames_of(read_recording(each)) for each in recordings_at(options.recordings)[:100]]
-    quiet, outcomes, turns = frames_of(hiss(30_000)), Counter(), itertools.cycle(requests)
+    requests = [caller_of(each) for each in recordings_at(options.recordings)]
+    outcomes, turns = Counter(), itertools.cycle(requests)
     first, *others = sorted(os.sched_getaffinity(0))
     with open_socket("127.0.0.1", 0, True) as listener:
         async with site(fixed_delay_cluster(), listener):
@@ -158,7 +178,7 @@ async def measure(options, folder, environment):
             async def line():
                 await asyncio.sleep(random.uniform(0, RAMP_S))
                 while time.monotonic() < until:
-                    outcomes[await call(url, next(turns), quiet)] += 1
+                    outcomes[await call(url, *next(turns))] += 1
 
             async def cost():
                 await asyncio.sleep(RAMP_S)
@@ -191,4 +211,4 @@ elif __name__ == "__main__":
         with (folder / "bot.yaml").open("a") as config:
             config.write(f"\nmax_calls: {2 * options.at_once}\n")
         shared = {"DATABASE_URL": stack.enter_context(services.postgres()).new_database()} if options.postgres else {}
-        asyncio.run(measure(options, folder, shared))
+        uvloop.run(measure(options, folder, shared))

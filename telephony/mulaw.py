@@ -19,7 +19,7 @@ with io.BytesIO() as _buffer:
 
 
 def decode(payload: bytes) -> Audio:
-    return Audio(_LEVELS[np.frombuffer(payload, np.uint8)], LINE_RATE)
+    return Audio(_LEVELS.take(np.frombuffer(payload, np.uint8)), LINE_RATE)
 
 
 def encode(audio: Audio) -> bytes:

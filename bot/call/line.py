@@ -91,6 +91,10 @@ class CallLine:
         return self._language.current
 
     @property
+    def heard_ms(self) -> int:
+        return self._ear.position_ms
+
+    @property
     def recognising(self) -> bool:
         return self._recognitions.outstanding
 

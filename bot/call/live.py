@@ -10,7 +10,7 @@ from bot.call.line import CallLine
 from bot.errors import EXPLAINED, BotError
 from bot.inference.jobs import Heard
 from bot.records.entries import Outcome
-from telephony.events import Event, Started, Stopped, Transfer
+from telephony.events import Event, Frame, Started, Stopped, Transfer
 from telephony.line import Line
 
 # Longer than the longest deadline for a service.
@@ -55,10 +55,12 @@ async def _listen(line: CallLine, events: AsyncIterator[Event]) -> None:
     async for event in events:
         if isinstance(event, Stopped):
             return
+        heard_ms = line.heard_ms
         if not isinstance(event, Started):
             line.receive(event)
-        # Bunched frames must not keep the dialogue, or other calls, from running.
-        await asyncio.sleep(0)
+        # Bunched frames must not keep the dialogue, or other calls, from running. Most frames are only held back.
+        if line.heard_ms != heard_ms or not (isinstance(event, Frame) and len(event.audio.samples)):
+            await asyncio.sleep(0)
     raise BotError("The stream closed without a stop message.")
 
 

@@ -1,6 +1,7 @@
 """bot serve"""
 
 import asyncio
+import gc
 import os
 import signal
 from collections.abc import Callable
@@ -32,6 +33,8 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Answer calls from Twilio, and run campaigns. With --json, print what is heard on each call as it happens."""
+    import uvloop
+
     from bot.config.folder import open_bot
     from bot.logs import configure_logs
     from bot.server.app import serving, serving_metrics
@@ -68,7 +71,7 @@ def serve(
                 )
                 await _until_stopped(shifts, prepared, drain_seconds, ready, as_json)
 
-        asyncio.run(run())
+        uvloop.run(run())
 
 
 async def _until_stopped(
@@ -97,6 +100,8 @@ async def _until_stopped(
     watching = asyncio.create_task(reloader.watch())
     try:
         await reloader.started.wait()
+        # A full collection would otherwise walk every library's objects, while frames wait.
+        gc.freeze()
         ready()
         await stop.wait()
     finally:

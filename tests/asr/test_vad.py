@@ -36,3 +36,13 @@ def test_speech_is_heard_as_well_after_long_noise_as_at_the_start(speak):
     phrase = Audio(speak(FREEZE).samples * 0.2, 8000)
     early, late = (sum(judged(joined(hiss(ms, 0.005), phrase))) for ms in (2000, 90_000))
     assert late >= 0.9 * early > 30
+
+
+def test_soft_speech_is_heard_after_a_louder_noise_has_stopped_and_steady_noise_costs_no_model(speak, monkeypatch):
+    phrase = Audio(speak(FREEZE).samples * 0.1, 8000)
+    alone = sum(judged(joined(hiss(1000), phrase)))
+    assert sum(judged(joined(hiss(6000, 0.05), hiss(500), phrase))) >= 0.9 * alone > 30
+    detector = VoiceDetector()
+    detector.feed(hiss(3000, 0.01))
+    monkeypatch.setattr("asr.vad.silero", None)
+    assert not any(window.voiced for window in detector.feed(hiss(10_000, 0.01, seed=1)))
