@@ -51,6 +51,7 @@ class VoiceDetector:
         self._pending_samples = 0
         self._context = np.zeros(_CONTEXT_SAMPLES, np.float32)
         self._voiced = False
+        self._quiet_windows = 0
         self._recent: deque[Samples] = deque(maxlen=_RESET_WINDOWS)
         # The energy of a window that ends the rest. None while Silero is at work.
         self._wakes_above: float | None = None
