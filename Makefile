@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 EXTRAS := $(if $(filter 0,$(HAS_GPU)),,gpu)
 
-.PHONY: demo install install-dev test lint lock benchmark
+.PHONY: demo install install-dev test test-all lint lock benchmark
 
 demo: install
 	$(BIN)/bot demo --save call.wav
@@ -14,6 +14,9 @@ install: .venv/.installed
 install-dev: .venv/.installed-dev
 
 test: install-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow"
+
+test-all: install-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: install-dev

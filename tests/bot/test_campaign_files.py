@@ -86,6 +86,7 @@ def test_a_name_that_is_taken_or_unsafe_is_refused(tmp_path, name):
     assert path.read_text() == before
 
 
+@pytest.mark.slow
 def test_a_bot_with_no_examples_can_run_a_campaign_to_get_some(tmp_path):
     write_template(tmp_path, "blank", ["en-GB"])
     (tmp_path / "bot.yaml").write_text(

@@ -1,10 +1,13 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from bot.cache.folders import cache_root
 from tests.support.cli import json_lines, run_bot
 
 
+@pytest.mark.slow
 def test_what_download_names_is_all_that_a_machine_with_no_network_needs(bank_copy, tmp_path):
     fetched = json_lines(run_bot("models", "download", "--bot", bank_copy, "--json"))
     assert {"recogniser", "encoder", "voice", "intent model"} <= {line["kind"] for line in fetched}

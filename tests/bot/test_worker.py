@@ -16,7 +16,7 @@ from bot.cache.models import whisper_folder
 from bot.call.replay import replay_audio
 from bot.config.schema import Models
 from bot.errors import InferenceError
-from bot.inference import device, startup
+from bot.inference import device, planning
 from bot.inference.jobs import Job
 from bot.inference.plan import Plan
 from bot.inference.startup import running_inference
@@ -77,7 +77,7 @@ def broken_gpu(monkeypatch):
     """A GPU is reported, so the worker really tries CUDA, and fails as it does without cuBLAS."""
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     monkeypatch.setattr(device, "has_gpu", lambda: True)
-    monkeypatch.setattr(startup, "whisper_folder", lambda _, at, __: whisper_folder("openai/whisper-base", at, "int8"))
+    monkeypatch.setattr(planning, "whisper_folder", lambda _, at, __: whisper_folder("openai/whisper-base", at, "int8"))
 
 
 async def test_a_broken_gpu_fails_at_start_with_the_cure_when_it_was_asked_for(bank, broken_gpu):

@@ -160,6 +160,7 @@ async def test_a_model_in_llama_cpp_is_prompted_and_answers_a_call(small, speak,
     assert not any(b"for-this-test" in path.read_bytes() for path in small.rglob("*") if path.is_file())
 
 
+@pytest.mark.slow
 async def test_the_local_model_takes_over_a_call_when_the_endpoint_fails(small, speak):
     with mock_endpoint(by_keyword) as mock:
         add_endpoint(small, mock.url, ", deadline_seconds: 0.5")
@@ -225,6 +226,7 @@ def test_a_system_that_cannot_work_is_refused_before_any_training(small, flags, 
     assert not (small / "models").exists()
 
 
+@pytest.mark.slow
 def test_english_examples_become_marked_examples_in_new_languages_and_eval_says_so(bank, tmp_path):
     rows = [
         {"text": "I have lost my card. Please block it.", "intent": "freeze", "path": "a.wav", "note": "=1+1"},
@@ -252,6 +254,7 @@ def test_english_examples_become_marked_examples_in_new_languages_and_eval_says_
     assert not (tmp_path / "ko.csv").exists()
 
 
+@pytest.mark.slow
 def test_an_endpoint_prescreens_labels_and_names_clusters_as_model_labelled(small, tmp_path):
     rows = read_rows(small / "data" / "examples.csv")
     file = write_rows(tmp_path / "rows.csv", [*rows, rows[0] | {"text": FREEZE, "intent": "balance"}])
@@ -273,6 +276,7 @@ def test_an_endpoint_prescreens_labels_and_names_clusters_as_model_labelled(smal
     assert "name is model-labelled" in (tmp_path / "found" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_systems_are_compared_on_one_split_and_one_that_fails_is_left_out(small, bank, tmp_path):
     file = write_rows(tmp_path / "rows.csv", rows_of(bank, "en-GB", 10) + rows_of(bank, "de-DE", 10))
     compare = ["experiment", "compare", file, "--seen", "en", "--bot", small, "--classifiers"]

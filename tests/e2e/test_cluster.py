@@ -310,6 +310,7 @@ async def test_a_login_and_its_wrong_tries_hold_across_consoles(site):
     assert tries == {401: 10, 429: 2}
 
 
+@pytest.mark.slow
 def test_an_archive_is_replayed_and_trained_on_through_the_cluster(site, speak, tmp_path):
     said = [(intent, text) for intent, texts in REQUESTS["en-GB"].items() for text in texts]
     for number, (_, text) in enumerate(said):

@@ -77,6 +77,7 @@ def test_replay_hears_the_chosen_channel(bank, speak, tmp_path):
     assert "both.wav (en-GB) freeze" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_blank_bot_takes_its_intents_from_text_and_recordings(speak, tmp_path):
     run_bot("init", tmp_path / "shop", "--template", "blank")
     assert "at least two intents" in run_bot("classify", "hello", "--bot", tmp_path / "shop").stderr

@@ -246,6 +246,7 @@ async def test_another_site_or_a_tunnel_can_do_nothing_on_loopback(untrained, br
     assert versions(open_bot(untrained)) == []
 
 
+@pytest.mark.slow
 async def test_a_campaign_s_grid_and_people_are_shown_and_an_audit_fills_the_queue(untrained, browser):
     run_bot("collect", "init", "pilot", "--bot", untrained, "--quota", 4, "--tasks", 2, "--contact", "a@example.org")
     with stored_in(untrained) as opened:

@@ -34,6 +34,7 @@ def requests():
     return [{"text": e.text, "intent": e.intent, "language": e.language} for e in examples if e.intent in INTENTS]
 
 
+@pytest.mark.slow
 def test_a_raw_log_becomes_a_bot(requests, tmp_path):
     unlabelled = [{"id": at, "message": row["text"], "language": row["language"]} for at, row in enumerate(requests)]
     personal = {"message": "I have moved, my name is Ada Quill, on +442079460958", "contact": "ada@example.com"}
@@ -65,6 +66,7 @@ def test_a_raw_log_becomes_a_bot(requests, tmp_path):
     assert len(model["intents"]) >= 4 and set(model["intents"]) <= {row["name"] for row in found}
 
 
+@pytest.mark.slow
 def test_an_audit_ranks_flipped_labels_first_and_a_split_loses_nothing(requests, tmp_path):
     flipped = random.Random(0).sample(range(len(requests)), 10)
     rows = [row | {"id": at} for at, row in enumerate(requests)]
@@ -87,6 +89,7 @@ def test_an_audit_ranks_flipped_labels_first_and_a_split_loses_nothing(requests,
     assert {each.intent for each in parts["test"]} == set(INTENTS) and 10 <= len(parts["dev"]) <= 18
 
 
+@pytest.mark.slow
 def test_rejected_turns_show_the_intent_that_is_missing(bank_copy, tmp_path):
     missing = [
         f"{start} {thing}"

@@ -24,6 +24,7 @@ def test_scores_agree_with_classifying_each_row(courier, tmp_path):
     assert (len(scores["by_intent"]), len(scores["by_parent"]), scores["trained_on"]) == (17, 13, 0)
 
 
+@pytest.mark.slow
 def test_paired_files_give_a_gap_and_fail_under_sets_the_status(courier, tmp_path):
     (native := tmp_path / "a.csv").write_text(f'text,intent\n{WHERE},tracking_delay\n"{INVOICE}",invoice_request\n')
     (twin := tmp_path / "b.csv").write_text(f"text,intent\n{WHERE},tracking_delay\n{WHERE},invoice_request\n")
@@ -57,6 +58,7 @@ async def test_the_report_stands_alone_plays_its_errors_and_keeps_text_as_text(c
     assert [url for url in fetched if not url.startswith("data:")] == [page.url]
 
 
+@pytest.mark.slow
 def test_gerz_prints_both_recipes_says_what_it_left_out_and_resumes(courier):
     options = ["experiment", "gerz", courier.parent / "id.csv", "--data", "no-aux", "--splits", 1]
     options += ["--setups", "target-only,translate-to-en"]

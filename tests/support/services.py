@@ -156,9 +156,9 @@ def s3(folder):
 
 
 def _takes_a_file():
-    """It listens before it has anywhere to put one."""
+    """It listens before it has anywhere to put one, unless that is tiny."""
     with suppress(OSError):
-        Bucket("s3://bots").write("first", b"file")
+        Bucket("s3://bots").write("first", bytes(100_000))
         return True
     return False
 

@@ -11,7 +11,7 @@ if "--multiprocessing-fork" in sys.orig_argv:
     from asr.recogniser import Recognition
     from bot.inference import worker_process
 
-    def load_faulty(plan, load=worker_process._load):
+    def load_faulty(plan, load=worker_process.loaded):
         engine = load(plan)
 
         def recognise(jobs, beam, real=engine._recognise):
@@ -30,4 +30,4 @@ if "--multiprocessing-fork" in sys.orig_argv:
         engine._recognise = recognise
         return engine
 
-    worker_process._load = load_faulty
+    worker_process.loaded = load_faulty
