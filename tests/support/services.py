@@ -156,9 +156,11 @@ def s3(folder):
 
 
 def _takes_a_file():
-    """It listens before it has anywhere to put one, unless that is tiny."""
+    """For its first seconds it stalls on writes, even after one has gone through."""
     with suppress(OSError):
-        Bucket("s3://bots").write("first", bytes(100_000))
+        for _ in range(8):
+            Bucket("s3://bots").write(f"trials/{next(_serial)}/file", bytes(2000))
+            time.sleep(0.25)
         return True
     return False
 
