@@ -1,24 +1,19 @@
-"""Streaming voice activity, with the Silero model that faster-whisper ships."""
+"""Streaming voice activity."""
 
 from collections import deque
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
 import numpy as np
-from onnxruntime import InferenceSession
 
-from asr.onnx import load_session
-from telephony.audio import LINE_RATE, Audio, Samples, Upsampler
+from asr.silero import MOST_WINDOWS, SileroStream
+from telephony.audio import LINE_RATE, Audio, Samples
 
 WINDOW_MS = 32
 WINDOW_SAMPLES = WINDOW_MS * LINE_RATE // 1000
 
-_CONTEXT_SAMPLES = 64
 _STARTS_AT, _ENDS_AT = 0.5, 0.35
 # Silero's state drifts during long noise until it misses speech, so it is dropped after this many quiet windows.
-_RESET_WINDOWS = 64
+_RESET_WINDOWS = MOST_WINDOWS
 # 3 dB, and the energy of mu-law's smallest step.
 _OVER_NOISE, _INAUDIBLE = 2, WINDOW_SAMPLES * (8 / 32768) ** 2
 _LEAD_IN_WINDOWS = 8
@@ -30,32 +25,22 @@ class Window:
     voiced: bool
 
 
-@cache
-def silero() -> InferenceSession:
-    """The model holds no state, so every call shares it. Importing faster-whisper to find it would cost 60 MB."""
-    return load_session(
-        Path(str(distribution("faster-whisper").locate_file("faster_whisper/assets/silero_vad_v6.onnx")))
-    )
-
-
 class VoiceDetector:
     """Cuts one call's audio into windows and judges each. How the audio is split into frames makes no difference.
 
-    A caller mostly listens, and Silero is most of what a call costs. So once its state has been dropped, it rests for
+    A caller mostly listens, and Silero is much of what a call costs. So once its state has been dropped, it rests for
     as long as the line stays no louder than the noise that it has just heard.
     """
 
     def __init__(self) -> None:
-        self._upsampler = Upsampler()
+        self._silero = SileroStream()
         self._pending: list[Samples] = []
         self._pending_samples = 0
-        self._context = np.zeros(_CONTEXT_SAMPLES, np.float32)
         self._voiced = False
         self._quiet_windows = 0
         self._recent: deque[Samples] = deque(maxlen=_RESET_WINDOWS)
         # The energy of a window that ends the rest. None while Silero is at work.
         self._wakes_above: float | None = None
-        self._reset()
 
     def feed(self, audio: Audio, least_windows: int = 1) -> list[Window]:
         """Holds audio back until there are `least_windows`, since four cost little more than one."""
@@ -75,13 +60,14 @@ class VoiceDetector:
 
     def _judged(self, rows: Samples) -> list[Window]:
         rows, windows = rows[: _RESET_WINDOWS - self._quiet_windows], []
-        for row, probability in zip(rows, self._probabilities(rows.ravel()).tolist(), strict=True):
+        for row, probability in zip(rows, self._silero.probabilities(rows.ravel()), strict=True):
             self._voiced = probability >= (_ENDS_AT if self._voiced else _STARTS_AT)
             self._quiet_windows = 0 if probability >= _ENDS_AT else self._quiet_windows + 1
             windows.append(Window(row, self._voiced))
         self._recent.extend(rows)
         if self._quiet_windows == _RESET_WINDOWS:
-            self._reset()
+            self._silero.forget()
+            self._quiet_windows = 0
             self._wakes_above = _OVER_NOISE * float(np.median([row @ row for row in self._recent]))
         return windows
 
@@ -90,7 +76,7 @@ class VoiceDetector:
         for row in rows:
             if (energy := float(row @ row)) > max(wakes_above, _INAUDIBLE):
                 # It judges a sound against what came before it.
-                self._probabilities(np.concatenate(list(self._recent)[-_LEAD_IN_WINDOWS:]))
+                self._silero.probabilities(np.concatenate(list(self._recent)[-_LEAD_IN_WINDOWS:]))
                 self._wakes_above = None
                 break
             # If the noise stops, softer speech than it must not be missed.
@@ -98,18 +84,6 @@ class VoiceDetector:
             self._recent.append(row)
             windows.append(Window(row, False))
         return windows
-
-    def _reset(self) -> None:
-        self._h = self._c = np.zeros((1, 1, 128), np.float32)
-        self._quiet_windows = 0
-
-    def _probabilities(self, samples: Samples) -> Samples:
-        wide = np.concatenate([self._context, self._upsampler.feed(samples)])
-        self._context = wide[-_CONTEXT_SAMPLES:]
-        step = 2 * WINDOW_SAMPLES
-        rows = np.array([wide[at : at + step + _CONTEXT_SAMPLES] for at in range(0, 2 * len(samples), step)])
-        probabilities, self._h, self._c = silero().run(None, {"input": rows, "h": self._h, "c": self._c})
-        return np.ravel(probabilities)
 
 
 def speech_bounds_ms(audio: Audio) -> tuple[int, int] | None:

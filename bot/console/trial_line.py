@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from asr.vad import silero
 from bot.call.line import CallEvent
 from bot.call.record import CallRecord
 from bot.config.folder import Bot, open_bot
@@ -53,7 +52,6 @@ class TrialLine:
             self._stamps = None
             self._prepared = await asyncio.to_thread(lambda: prepare(open_bot(self._bot.folder), with_campaigns=False))
             tell("Loading the models…")
-            await asyncio.to_thread(silero)
             self._shifts, self._bot = self._shifts or Shifts(self._observe), self._prepared.bot
             await self._shifts.begin(self._prepared)
             self._stamps = stamps

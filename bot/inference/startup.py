@@ -1,11 +1,13 @@
 """Getting a bot's models onto the best device that works, or reaching the cluster that has them."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
+from asr.silero import silero
 from asr.vosk import Vosk
 from bot.cache.models import vosk_folder
 from bot.call.recognition import Inference
@@ -50,6 +52,7 @@ async def running_inference(
     model = local_model(bot, model) if model else None
     vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
     for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(bot.config.models.vosk, tag))
+    voice_activity = asyncio.get_running_loop().run_in_executor(None, silero)
     worker: Worker | ClusterClient
     if url := inference_url():
         worker = ClusterClient(url, needs_of(bot, model, for_whisper, translates), live)
@@ -60,6 +63,7 @@ async def running_inference(
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
     scheduler = Scheduler(worker, chosen.lanes, chosen.batch_size, capacity, degrade=live, beam=beam)
     try:
+        await voice_activity
         reconsider = remote.reconsider if remote else None
         inference = Inference(scheduler, model.version if model else None, vosk, reconsider=reconsider)
         yield Running(inference, worker, chosen)

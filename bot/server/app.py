@@ -9,7 +9,6 @@ import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from asr.vad import silero
 from bot.pages.routes import ParticipantRoutes
 from bot.server.preparation import Prepared
 from bot.server.shared_state import SharedState
@@ -32,7 +31,6 @@ async def serving(
     prepared: Prepared, listener: socket.socket, public_url: str, auth_token: str | None, observe: Observer
 ) -> AsyncIterator[Shifts]:
     """Answers calls from when it is entered, which is once the models are loaded and warm."""
-    silero()
     async with AsyncExitStack() as stack:
         shared = SharedState(stack.enter_context(open_store(prepared.bot.folder))) if database_url() else None
         shifts = Shifts(observe)

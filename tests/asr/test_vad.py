@@ -1,7 +1,9 @@
 import numpy as np
 
+from asr.onnx import load_session
+from asr.silero import SileroStream, shipped_file
 from asr.vad import VoiceDetector
-from telephony.audio import Audio
+from telephony.audio import Audio, Upsampler
 from tests.support.sounds import hiss, joined
 from tests.support.values import FREEZE
 
@@ -13,6 +15,17 @@ def frames(audio, length=160):
 def judged(audio, length=160):
     detector = VoiceDetector()
     return [window.voiced for frame in frames(audio, length) for window in detector.feed(frame)]
+
+
+def test_silero_gives_the_probabilities_of_the_model_as_it_is_shipped(speak):
+    samples = joined(hiss(500), speak(FREEZE), hiss(1000)).samples[: 90 * 256]
+    wide = np.concatenate([np.zeros(64, np.float32), Upsampler().feed(samples)])
+    rows, blank = np.array([wide[at * 512 :][:576] for at in range(90)]), np.zeros((1, 1, 128), np.float32)
+    expected = load_session(shipped_file()).run(None, {"input": rows, "h": blank, "c": blank})[0]
+    stream = SileroStream()
+    found = [each for part in np.split(samples, [256, 6 * 256, 70 * 256]) for each in stream.probabilities(part)]
+    assert np.ptp(expected) > 0.9
+    np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
 def test_interleaved_calls_each_get_the_result_that_they_get_alone(speak):
@@ -44,5 +57,5 @@ def test_soft_speech_is_heard_after_a_louder_noise_has_stopped_and_steady_noise_
     assert sum(judged(joined(hiss(6000, 0.05), hiss(500), phrase))) >= 0.9 * alone > 30
     detector = VoiceDetector()
     detector.feed(hiss(3000, 0.01))
-    monkeypatch.setattr("asr.vad.silero", None)
+    monkeypatch.setattr("asr.silero.silero", None)
     assert not any(window.voiced for window in detector.feed(hiss(10_000, 0.01, seed=1)))
