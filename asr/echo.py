@@ -39,21 +39,29 @@ class EchoDetector:
     def __init__(self) -> None:
         self._heard, self._played = _Latest(_CONTEXT), _Latest(_CONTEXT + _LONGEST_DELAY)
         self._queued = np.zeros(0, np.float32)
+        # How many more samples could hold an echo of what has been played.
+        self._may_return = 0
 
-    def play(self, audio: Audio) -> None:
-        self._queued = np.concatenate([self._queued, audio.samples])
+    def play(self, audio: Audio, after: int) -> None:
+        """`after` is how many of the caller's samples have arrived, but have yet to be heard."""
+        gap = np.zeros(max(0, after - len(self._queued)), np.float32)
+        self._queued = np.concatenate([self._queued, gap, audio.samples])
 
-    def clear(self) -> None:
-        self._queued = np.zeros(0, np.float32)
+    def clear(self, after: int = 0) -> None:
+        self._queued = self._queued[:after].copy()
 
     def hear(self, samples: Samples) -> None:
-        playing, self._queued = self._queued[: len(samples)], self._queued[len(samples) :]
-        self._played.add(playing, len(samples))
         self._heard.add(samples, len(samples))
+        if len(self._queued) or self._may_return > 0:
+            playing, self._queued = self._queued[: len(samples)], self._queued[len(samples) :]
+            self._played.add(playing, len(samples))
+            self._may_return = (len(playing) + _CONTEXT + _LONGEST_DELAY if len(playing) else self._may_return) - len(
+                samples
+            )
 
     def is_echo(self) -> bool:
         """Whether most of the latest audio is a delayed, filtered copy of what was played."""
-        if not self._played.samples.any():
+        if self._may_return <= 0:
             return False
         heard, played = self._heard.samples.astype(np.float64), self._played.samples.astype(np.float64)
         spectrum = np.fft.rfft(played, _FFT_SIZE) * np.fft.rfft(heard, _FFT_SIZE).conj()

@@ -1,7 +1,6 @@
 """Streaming voice activity."""
 
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,11 +17,8 @@ _RESET_WINDOWS = MOST_WINDOWS
 _OVER_NOISE, _INAUDIBLE = 2, WINDOW_SAMPLES * (8 / 32768) ** 2
 _LEAD_IN_WINDOWS = 8
 
-
-@dataclass(frozen=True, eq=False)
-class Window:
-    samples: Samples
-    voiced: bool
+# Its samples, and whether they are voiced. Calls keep thousands, and the garbage collector passes over plain tuples.
+Window = tuple[Samples, bool]
 
 
 class VoiceDetector:
@@ -35,7 +31,7 @@ class VoiceDetector:
     def __init__(self) -> None:
         self._silero = SileroStream()
         self._pending: list[Samples] = []
-        self._pending_samples = 0
+        self.held_samples = 0
         self._voiced = False
         self._quiet_windows = 0
         self._recent: deque[Samples] = deque(maxlen=_RESET_WINDOWS)
@@ -43,15 +39,15 @@ class VoiceDetector:
         self._wakes_above: float | None = None
 
     def feed(self, audio: Audio, least_windows: int = 1) -> list[Window]:
-        """Holds audio back until there are `least_windows`, since four cost little more than one."""
+        """Holds audio back until there are `least_windows`, since several cost little more than one."""
         if audio.rate != LINE_RATE:
             raise ValueError(f"Voice activity takes {LINE_RATE} Hz, not {audio.rate}.")
         self._pending.append(audio.samples)
-        self._pending_samples += len(audio.samples)
-        if self._pending_samples < least_windows * WINDOW_SAMPLES:
+        self.held_samples += len(audio.samples)
+        if self.held_samples < least_windows * WINDOW_SAMPLES:
             return []
-        samples, self._pending_samples = np.concatenate(self._pending), self._pending_samples % WINDOW_SAMPLES
-        whole = len(samples) - self._pending_samples
+        samples, self.held_samples = np.concatenate(self._pending), self.held_samples % WINDOW_SAMPLES
+        whole = len(samples) - self.held_samples
         rows, self._pending = samples[:whole].reshape(-1, WINDOW_SAMPLES), [samples[whole:]]
         windows: list[Window] = []
         while len(left := rows[len(windows) :]):
@@ -63,7 +59,7 @@ class VoiceDetector:
         for row, probability in zip(rows, self._silero.probabilities(rows.ravel()), strict=True):
             self._voiced = probability >= (_ENDS_AT if self._voiced else _STARTS_AT)
             self._quiet_windows = 0 if probability >= _ENDS_AT else self._quiet_windows + 1
-            windows.append(Window(row, self._voiced))
+            windows.append((row, self._voiced))
         self._recent.extend(rows)
         if self._quiet_windows == _RESET_WINDOWS:
             self._silero.forget()
@@ -82,12 +78,12 @@ class VoiceDetector:
             # If the noise stops, softer speech than it must not be missed.
             self._wakes_above = wakes_above = min(wakes_above, 2 * _OVER_NOISE * energy)
             self._recent.append(row)
-            windows.append(Window(row, False))
+            windows.append((row, False))
         return windows
 
 
 def speech_bounds_ms(audio: Audio) -> tuple[int, int] | None:
     """Where the first speech in a recording starts, and where the last ends."""
     windows = VoiceDetector().feed(audio.resampled(LINE_RATE))
-    voiced = [index for index, window in enumerate(windows) if window.voiced]
+    voiced = [index for index, (_, is_voiced) in enumerate(windows) if is_voiced]
     return (voiced[0] * WINDOW_MS, (voiced[-1] + 1) * WINDOW_MS) if voiced else None

@@ -37,7 +37,7 @@ _ADDRESSES = re.compile(
 
 def has_voice(audio: Audio) -> bool:
     windows = VoiceDetector().feed(audio.resampled(LINE_RATE))
-    return WINDOW_MS * sum(window.voiced for window in windows) >= _LEAST_VOICED_MS
+    return WINDOW_MS * sum(voiced for _, voiced in windows) >= _LEAST_VOICED_MS
 
 
 def sound_flags(audio: Audio, long_s: float) -> set[Flag]:

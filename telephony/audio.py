@@ -12,7 +12,7 @@ Samples = NDArray[np.float32]
 LINE_RATE = 8000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Audio:
     """Samples between -1 and 1."""
 

@@ -12,7 +12,7 @@ class Started:
     parameters: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Frame:
     """The caller's next audio, of any length, at the line's rate."""
 

@@ -78,6 +78,7 @@ class CallLine:
         self._recognitions = Recognitions(
             setup.inference, self._ear, live, self._recognised, self._handle, self._may_leave
         )
+        self._slack_ms: int | None = None
         self._marks = itertools.count(1)
         self._expect: Expect | None = None
         # What the question expected that the caller last spoke in answer to.
@@ -131,9 +132,9 @@ class CallLine:
 
     def receive(self, event: Frame | Key | Mark | AudioEnded) -> None:
         if isinstance(event, Frame):
-            utterance = self._turns.utterance
-            in_pause = utterance is not None and utterance.speech_end_ms < self._ear.position_ms
-            for sound in self._ear.hear(event.audio, promptly=in_pause):
+            if self._slack_ms is None:
+                self._slack_ms = self._turns.slack_ms
+            for sound in self._ear.hear(event.audio, self._slack_ms):
                 self._handle(sound)
         else:
             self._handle(event)
@@ -159,7 +160,7 @@ class CallLine:
         self._send(Play(audio))
         self._send(Mark(mark))
         self._observe(Spoke(prompts))
-        self._ear.echo.play(mulaw.decode(audio))
+        self._ear.prompt_sent(mulaw.decode(audio))
         self._expect, self._answer = expect, asyncio.Future()
         self._turns.cutting = INCREMENTAL if self._recognitions.decoder(self.language) else FOR_WHISPER
         self._handle(Prompted(mark, len(audio) // mulaw.BYTES_PER_MS, expect, sound_interrupts))
@@ -191,7 +192,7 @@ class CallLine:
         self._handle(Recognised(request.turn, request.revision, heard, wait_ms))
 
     def _handle(self, event: Input) -> None:
-        outputs = self._turns.handle(event, self._clock_ms())
+        outputs, self._slack_ms = self._turns.handle(event, self._clock_ms()), None
         if decoder := self._recognitions.decoder(self.language):
             decoder.follow(self._turns.utterance.open_from_ms if self._turns.utterance else None)
         for output in outputs:
@@ -207,7 +208,7 @@ class CallLine:
                 self._recognitions.cancel()
             case Clear():
                 self._send(output)
-                self._ear.echo.clear()
+                self._ear.prompts_cleared()
             case Partial(heard=heard):
                 if not self._conceals(
                     heard, continues=not self._turns.utterance or bool(self._turns.utterance.earlier)

@@ -15,7 +15,7 @@ from telephony.line import Line
 
 # Longer than the longest deadline for a service.
 _LONGEST_SILENCE_S = 30
-_TICK_S = 0.1
+_TICK_S = 0.2
 
 Dialogue = Callable[[Line[Heard]], Awaitable[None]]
 

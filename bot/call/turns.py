@@ -128,6 +128,25 @@ class TurnTaking:
                 deadlines.append(self._frame_at_ms + _STALL_MS)
         return min(deadlines)
 
+    @property
+    def slack_ms(self) -> int:
+        """How much more audio it takes, whatever it holds, before there can be anything to do at once."""
+        if self._patience.hear_out:
+            return 0
+        if not (question := self._question) or not (utterance := question.utterance):
+            return _INTERRUPT_MS - self._run_ms % _INTERRUPT_MS
+        pause_ms, result = self._position_ms - utterance.speech_end_ms, utterance.result
+        # A recognition can come at any moment and end the turn, so it must not find speech held back.
+        if pause_ms and (self._run_ms or (utterance.is_being_recognised and pause_ms >= _WAITING_MS)):
+            return 0
+        ahead = (
+            utterance.pause_ms - pause_ms,
+            _WAITING_MS - pause_ms,
+            result.wait_ms - pause_ms if result else 0,
+            _INTERRUPT_MS - utterance.voiced_ms if question.playing else 0,
+        )
+        return min([_INTERRUPT_MS, *(ms for ms in ahead if ms > 0)])
+
     def handle(self, event: Input, now_ms: int) -> list[Output]:
         self._now_ms = now_ms
         outputs = self._apply(event)

@@ -64,6 +64,15 @@ class Utterance:
         return bool(self._results) and not any(result.heard.latest.hypotheses for result in self._results)
 
     @property
+    def is_being_recognised(self) -> bool:
+        return self._asked is not None
+
+    @property
+    def pause_ms(self) -> int:
+        """The pause that starts recognition."""
+        return self._cutting.pause_ms
+
+    @property
     def _paused(self) -> bool:
         return bool(self._spans) and (self.open_from_ms is None or self._last_is_draft)
 

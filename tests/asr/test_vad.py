@@ -14,7 +14,7 @@ def frames(audio, length=160):
 
 def judged(audio, length=160):
     detector = VoiceDetector()
-    return [window.voiced for frame in frames(audio, length) for window in detector.feed(frame)]
+    return [voiced for frame in frames(audio, length) for _, voiced in detector.feed(frame)]
 
 
 def test_silero_gives_the_probabilities_of_the_model_as_it_is_shipped(speak):
@@ -34,7 +34,7 @@ def test_interleaved_calls_each_get_the_result_that_they_get_alone(speak):
     detectors, results = (VoiceDetector(), VoiceDetector()), ([], [])
     for pair in zip(frames(speaking), frames(silent), strict=False):
         for frame, detector, result in zip(pair, detectors, results, strict=True):
-            result += [window.voiced for window in detector.feed(frame)]
+            result += [voiced for _, voiced in detector.feed(frame)]
     assert results[0] == judged(speaking)
     assert np.mean(results[0]) > 0.5
     assert not any(results[1])
@@ -58,4 +58,4 @@ def test_soft_speech_is_heard_after_a_louder_noise_has_stopped_and_steady_noise_
     detector = VoiceDetector()
     detector.feed(hiss(3000, 0.01))
     monkeypatch.setattr("asr.silero.silero", None)
-    assert not any(window.voiced for window in detector.feed(hiss(10_000, 0.01, seed=1)))
+    assert not any(voiced for _, voiced in detector.feed(hiss(10_000, 0.01, seed=1)))

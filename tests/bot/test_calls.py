@@ -105,7 +105,7 @@ async def test_a_request_at_the_end_of_more_than_30_s_of_speech_is_understood(ru
     assert result.prediction.intent == "freeze"
 
 
-@pytest.mark.parametrize("delay_ms", [200, 600])
+@pytest.mark.parametrize("delay_ms", [200, 700])
 async def test_the_bots_own_echo_neither_interrupts_nor_is_classified(bank, running, speak, delay_ms):
     async with virtual_call(bank, running, echo_delay_ms=delay_ms) as call:
         await call.listen()

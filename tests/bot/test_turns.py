@@ -1,7 +1,7 @@
 """Turn-taking alone, on a virtual clock, with recognition answered by hand."""
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from asr.vad import WINDOW_MS
@@ -281,3 +281,32 @@ def test_every_question_has_a_deadline_and_is_closed_exactly_once(steps, expect)
             call.run_to_deadline()
     assert len(call.all((Finished, Failed))) == asked
     assert all(0 < r.span.end_ms - r.span.start_ms <= 12_000 for r in call.all(Recognise))
+
+
+@given(
+    st.lists(st.tuples(st.booleans(), st.integers(1, 30)), max_size=14),
+    st.integers(1, 30),
+    st.integers(450, 1700),
+    st.sampled_from([0, 5000]),
+)
+def test_holding_audio_back_for_the_slack_delays_no_interruption_recognition_or_answer(runs, takes, wait_ms, prompt_ms):
+    windows = [voiced for voiced, length in [(True, 3), *runs] for _ in range(length)] + [False] * 90
+
+    def moments(holds_back):
+        call, held, asked_at, found = Driver(prompt_ms=prompt_ms), [], None, []
+        for at, voiced in enumerate(windows):
+            before = len(call.outputs)
+            held.append(voiced)
+            if not holds_back or len(held) * WINDOW_MS >= call.machine.slack_ms:
+                while held:
+                    call.sound(WINDOW_MS, held.pop(0))
+            if asked_at is not None and at == asked_at + takes:
+                call.recognise("What is my balance?", wait_ms)
+            for output in call.outputs[before:]:
+                asked_at = at if isinstance(output, Recognise) else asked_at
+                found += [(at, type(output))] if isinstance(output, Clear | Recognise | Finished) else []
+        return found
+
+    # Longer speech is cut into pieces, which are in no hurry.
+    assume(len(windows) < 250)
+    assert moments(holds_back=True) == moments(holds_back=False) != []
