@@ -23,7 +23,7 @@ class Ear:
         self._tape: deque[Window] = deque(maxlen=keep_ms // WINDOW_MS)
 
     def hear(self, audio: Audio, slack_ms: int) -> Iterator[Sound]:
-        """Holds audio back until there is `slack_ms` of it. `position_ms` is the end of each window as it is yielded."""
+        """Holds audio back until there is `slack_ms` of it. `position_ms` is the end of each window yielded."""
         for samples, voiced in self._detector.feed(audio, max(1, math.ceil(slack_ms / WINDOW_MS))):
             self._tape.append((samples, voiced))
             self.position_ms += WINDOW_MS
