@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 HAS_GPU := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 EXTRAS := $(if $(filter 0,$(HAS_GPU)),,gpu)
 
-.PHONY: demo install install-dev test test-all lint lock benchmark
+.PHONY: demo install install-dev test-models test test-all lint lock benchmark
 
 demo: install
 	$(BIN)/bot demo --save call.wav
@@ -12,6 +12,9 @@ demo: install
 install: .venv/.installed
 
 install-dev: .venv/.installed-dev
+
+test-models: install
+	$(BIN)/python -m tests.support.prefetch
 
 test: install-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow"
@@ -50,12 +53,15 @@ endif
 		&& $(BIN)/python -m bot.cache.turn_model .venv/wheels/pipecat_ai-1.15.0-*.whl
 	touch $@
 
-.venv/.installed-dev: .venv/.installed
+.venv/.installed-dev: .venv/.installed .venv/.programs
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	-command -v chromium >/dev/null || $(BIN)/playwright install --only-shell chromium
+	touch $@
+
+.venv/.programs: .venv/.created
 # Pages are tested in Chromium: the system's, Debian's if this is root, or else Playwright's own.
 	-command -v chromium >/dev/null \
-		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends chromium >/dev/null; } \
-		|| $(BIN)/playwright install --only-shell chromium
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends chromium >/dev/null; }
 # The test that loads an export with `datasets` needs FFmpeg's libraries.
 	-command -v ffmpeg >/dev/null \
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -qq --no-install-recommends ffmpeg >/dev/null; }
