@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 import pytest_asyncio
+from filelock import FileLock
 from hypothesis import settings
 from piper import PiperVoice, SynthesisConfig
 
@@ -105,7 +106,9 @@ def bank(tmp_path_factory):
     write_template(folder, "banking", ["en-GB", "de-DE"], AGENT)
     with (folder / "bot.yaml").open("a", encoding="utf-8") as config:
         config.write(f'numbers: {{"{GERMAN_NUMBER}": de-DE}}\nvoices: {{de: espeak}}\nmodels: {{device: cpu}}\n')
-    return prepare(open_bot(folder))
+    # Whichever process is second finds the encodings and the prompts in the cache.
+    with FileLock(tmp_path_factory.getbasetemp().parent / "bank.lock"):
+        return prepare(open_bot(folder))
 
 
 @pytest.fixture
