@@ -45,6 +45,9 @@ def deploy(
     from bot.cluster.deployments import application
 
     try:
+        # Ray would go on trying a wrong address for minutes.
+        if (head := re.fullmatch(r"([\w.-]+):(\d{1,5})", address)) and not _answers(head[1], int(head[2])):
+            raise ConnectionError
         ray.init(address, logging_level="error", log_to_driver=False)
     except ConnectionError:
         raise BotError(f"No Ray cluster was found at {address}. Start one with `ray start --head`.") from None
@@ -67,14 +70,20 @@ def deploy(
         raise BotError(f"The replicas did not start: {str(error).strip().splitlines()[-1]}") from error
     host = ray.get_runtime_context().gcs_address.rpartition(":")[0] if host == "0.0.0.0" else host
     url = f"http://{host}:{port}"
-    try:
-        socket.create_connection((host, port), 5).close()
-    except OSError:
+    if not _answers(host, port):
         raise BotError(
             f"The replicas are running, but nothing answers at {url}. Ray keeps the first --host and --port that it "
             "was given, so give those, or restart it."
-        ) from None
+        )
     print_json({"url": url}) if as_json else stdout.print(f"Deployed. Give each call server INFERENCE_URL={url}")
+
+
+def _answers(host: str, port: int) -> bool:
+    try:
+        socket.create_connection((host, port), 5).close()
+    except (OSError, UnicodeError):
+        return False
+    return True
 
 
 def _range(text: str, option: str) -> tuple[int, int]:

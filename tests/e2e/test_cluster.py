@@ -359,6 +359,14 @@ async def test_a_lost_cluster_sends_callers_to_the_fallback(site, speak):
     assert report.diverted and report.handover.dialled == AGENT
 
 
+def test_deploying_to_an_address_where_there_is_no_cluster_says_so(bank):
+    services.program("ray", "ray")
+    address = f"127.0.0.1:{services.free_ports(1)[0]}"
+    result = run_bot("cluster", "deploy", "--address", address, "--bot", bank.bot.folder)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert f"No Ray cluster was found at {address}" in result.stderr
+
+
 def test_a_bot_from_before_the_console_opens_whole_in_its_folder_and_once_copied(postgres, s3, tmp_path):
     """The archive was written by commit e6af07d, with what each of these commands printed then. Never remake it."""
 
