@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.cache.models import encoder_folder, plain_folder, whisper_folder
 from bot.voice.piper import voice_file
+from tests.support.llama import SMOL
 
 if __name__ == "__main__":
     with ThreadPoolExecutor(5) as pool:
@@ -12,7 +13,7 @@ if __name__ == "__main__":
             pool.submit(encoder_folder, "sentence-transformers/LaBSE", Path(), "int8"),
             pool.submit(encoder_folder, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", Path(), "int8"),
             pool.submit(whisper_folder, "openai/whisper-base", Path(), "int8"),
-            pool.submit(plain_folder, "HuggingFaceTB/SmolLM2-135M-Instruct", Path()),
+            pool.submit(plain_folder, SMOL, Path()),
             pool.submit(voice_file, "en_US-ljspeech-medium"),
         ]
         for fetch in fetches:

@@ -81,13 +81,13 @@ def running(command, log, ready, **options):
 
 class Postgres:
     def __init__(self, folder, stack):
-        self._bin, (self.port,) = Path(program("initdb", "psycopg")).resolve().parent, free_ports(1)
+        self.bin, (self.port,) = Path(program("initdb", "psycopg")).resolve().parent, free_ports(1)
         self._folder, self._stack = folder, stack
         # It refuses to run as root.
         self._as = {"cwd": folder, **({"user": "nobody"} if os.getuid() == 0 else {})}
         if "user" in self._as:
             shutil.chown(folder, "nobody")
-        setup = [self._bin / "initdb", "-D", "data", "-U", "bot", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
+        setup = [self.bin / "initdb", "-D", "data", "-U", "bot", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run(setup, check=True, capture_output=True, **self._as)
         self._start()
 
@@ -111,8 +111,8 @@ class Postgres:
             self._start()
 
     def _start(self):
-        command = [self._bin / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", "-F"]
-        ask = [self._bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "bot"]
+        command = [self.bin / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port, "-k", "", "-F"]
+        ask = [self.bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "bot"]
         started = running(command, self._folder / "log", lambda: not subprocess.run(ask).returncode, **self._as)
         self._process = self._stack.enter_context(started)
         self._stack.callback(self._stop)
