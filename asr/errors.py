@@ -2,7 +2,7 @@
 
 CANNOT_TRANSLATE = (
     "was not trained to translate, and would answer in the caller's language. "
-    "Set `models.whisper` to another, such as openai/whisper-large-v3, or train without translation."
+    "Set `models.recogniser` to another, such as openai/whisper-large-v3, or train without translation."
 )
 
 

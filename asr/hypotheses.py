@@ -1,6 +1,7 @@
 """Weighted n-best lists."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,10 @@ from dataclasses import dataclass
 MOST_HYPOTHESES = 5
 # Only experiments ask for more than the usual.
 WIDEST_BEAM = 10
+
+# A word with its punctuation, or one character of a script written without spaces.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"(?:[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)*)\W*")
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ _CLOSE_SHARE = 0.03
 # Chosen on 155 of Asterisk's prompts that benchmarks/languages.py does not draw.
 _FLUENCY_WEIGHT = 6
 
-_WHISPER_CODES = {"nb": "no", "fil": "tl", "jv": "jw", "cmn": "zh"}
+_MODELS_CODES = {"nb": "no", "fil": "tl", "jv": "jw", "cmn": "zh"}
 
 
-def whisper_code(tag: str) -> str:
+def language_code(tag: str) -> str:
     language = tag.split("-")[0].lower()
-    return _WHISPER_CODES.get(language, language)
+    return _MODELS_CODES.get(language, language)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class LanguageChoice:
         """Whether speech of this length could change the language. A word such as "okay" belongs to them all."""
         shortest_ms = _SHORTEST_SWITCH_MS if self.established and not self.checked else _SHORTEST_FIRST_MS
         return duration_ms >= shortest_ms and any(
-            whisper_code(t) != whisper_code(self.current) for t in self.candidates
+            language_code(t) != language_code(self.current) for t in self.candidates
         )
 
     def close_candidates(self, probabilities: Mapping[str, float]) -> list[str]:
@@ -52,12 +52,12 @@ class LanguageChoice:
             odds = {tag: odds[tag] * math.exp(_FLUENCY_WEIGHT * score) for tag, score in fluency.items()}
         best = max(odds, key=lambda tag: odds[tag])
         if self.established:
-            clear = probabilities[whisper_code(best)] >= _CLEAR
+            clear = probabilities[language_code(best)] >= _CLEAR
         else:
             clear = odds[best] >= _FIRST_SHARE * sum(odds.values())
         return replace(self, current=best, established=True) if clear else self
 
     def _shares(self, probabilities: Mapping[str, float]) -> dict[str, float]:
-        tags = {whisper_code(tag): tag for tag in (*reversed(self.candidates), self.current)}
+        tags = {language_code(tag): tag for tag in (*reversed(self.candidates), self.current)}
         total = sum(probabilities.get(code, 0) for code in tags) or 1
         return {tag: probabilities.get(code, 0) / total for code, tag in tags.items()}

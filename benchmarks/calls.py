@@ -3,7 +3,7 @@
     python benchmarks/calls.py recordings.csv --at-once 1 4 16 --calls 100 [--pipecat]
 
 Prints one JSON object for each load. `stages_ms` holds the median of each stage over the requests' last recognitions.
-With --pipecat, each load is then put to pipecat_server.py too, with the same recordings, Whisper model and greeting.
+With --pipecat, each load is then put to pipecat_server.py too, with the same recordings and greeting, and whisper-base.
 Pipecat is installed into an environment of its own, in the cache, the first time.
 """
 
@@ -24,7 +24,7 @@ import psutil
 
 from bot.cache.folders import cache_root
 from bot.config.folder import open_bot
-from bot.inference.device import cpu
+from bot.inference.device import WHISPER_BASE, cpu
 from bot.models.pretrained import whisper_folder
 from bot.server.preparation import prepare
 from telephony import mulaw
@@ -75,7 +75,7 @@ def pipecat_command(folder):
     bot, greeting = prepared.bot, home / "greeting.raw"
     clip = prepared.clips[prepared.catalog.prompts[bot.config.languages[0]]["greeting"]]
     (32767 * mulaw.decode(clip).samples).astype("<i2").tofile(greeting)
-    whisper = whisper_folder(bot.config.models.whisper or device.default_whisper, bot.folder, device.compute_type)
+    whisper = whisper_folder(WHISPER_BASE, bot.folder, device.compute_type)
     server = Path(__file__).with_name("pipecat_server.py")
     return [home / "bin/python", server, whisper, greeting, f"--threads={device.cores}"]
 

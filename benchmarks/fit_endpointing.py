@@ -9,6 +9,7 @@ cross-validated by recording, and assume that recognition is ready when the wait
 import argparse
 import asyncio
 import pickle
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from bot.call import endpointing
 from bot.call.line import CallLine, CallSetup
 from bot.config.folder import open_bot
 from bot.dialogue.catalog import build_catalog
+from bot.inference.scheduler import Scheduler
 from bot.inference.startup import running_inference
 from bot.training.pipeline import trained_model
 from nlu.data.examples import read_manifest
@@ -53,7 +55,15 @@ async def pauses_in(inference, path):
 
 async def collect(bot, manifest):
     async with running_inference(bot, trained_model(bot), live=True) as running:
-        return [await pauses_in(running.inference, recording.path) for recording in read_manifest(manifest)]
+        # A live scheduler would take all this work for pressure, and skip the turn model.
+        scheduler = Scheduler(running.worker, running.device.concurrency, 1, 64, degrade=False)
+        inference, turns = replace(running.inference, scheduler=scheduler), asyncio.Semaphore(scheduler.full_load)
+
+        async def one(recording):
+            async with turns:
+                return await pauses_in(inference, recording.path)
+
+        return await asyncio.gather(*map(one, read_manifest(manifest)))
 
 
 def report(name, cues, sure, lengths_ms, recording):

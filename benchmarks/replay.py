@@ -15,7 +15,7 @@ from pathlib import Path
 from faster_whisper import WhisperModel
 
 from asr.hypotheses import MOST_HYPOTHESES
-from asr.language import whisper_code
+from asr.language import language_code
 from bot.config.folder import open_bot
 from bot.inference import device
 from bot.models.pretrained import whisper_folder
@@ -43,7 +43,7 @@ def main():
     began = time.perf_counter()
     model = WhisperModel(str(folder), "cpu", compute_type=cpu.compute_type, cpu_threads=cpu.cores)
     for example in examples:
-        language = whisper_code(example.language or "en")
+        language = language_code(example.language or "en")
         list(model.transcribe(str(example.recording.path), language=language, beam_size=MOST_HYPOTHESES)[0])
     baseline_s = time.perf_counter() - began
 

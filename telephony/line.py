@@ -28,6 +28,19 @@ class Expect(StrEnum):
 
 
 @dataclass(frozen=True)
+class Hints:
+    """What the recogniser should listen for. The caller may still say anything."""
+
+    # Whole answers, with the commonest first. For digits, the words that each stand for one.
+    answers: tuple[str, ...] = ()
+    # The fewest and the most digits.
+    length: tuple[int, int] | None = None
+
+
+NO_HINTS = Hints()
+
+
+@dataclass(frozen=True)
 class Prompt:
     name: str
     text: str
@@ -62,7 +75,12 @@ class Line(Protocol[SpeechT_co]):
         """Play prompts that cannot be interrupted, and return whether they were heard to the end."""
 
     async def ask(
-        self, *prompts: Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, each_key: bool = False
+        self,
+        *prompts: Prompt,
+        expect: Expect = Expect.REQUEST,
+        secret: bool = False,
+        each_key: bool = False,
+        hints: Hints = NO_HINTS,
     ) -> Answer[SpeechT_co]:
         """Play prompts that may be interrupted, and wait for a finished turn. Only the dialogue sees a secret.
 

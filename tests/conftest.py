@@ -9,11 +9,13 @@ import pytest_asyncio
 from hypothesis import settings
 from playwright.async_api import async_playwright, expect
 
+from asr.kinds import RecogniserKind
 from bot.config.folder import open_bot
 from bot.config.templates import write_template
+from bot.inference.recognisers import TRANSDUCER
 from bot.inference.scheduler import Scheduler
 from bot.inference.startup import running_inference
-from bot.models.pretrained import encoder_folder, whisper_folder
+from bot.models.pretrained import encoder_folder, recogniser_folder, whisper_folder
 from bot.server.preparation import prepare
 from nlu.encoders.encoder import load_encoder
 from nlu.languages import subtitle_phrases
@@ -149,6 +151,13 @@ async def running(bank):
         # Virtual calls keep the worker busy all the time, which a live scheduler would take for pressure.
         scheduler = Scheduler(running.worker, running.device.concurrency, 4, 64, degrade=False)
         yield replace(running, inference=replace(running.inference, scheduler=scheduler))
+
+
+@pytest.fixture(scope="session")
+def transducer(tmp_path_factory):
+    from asr.transducer.model import Transducer
+
+    return Transducer(recogniser_folder(TRANSDUCER, RecogniserKind.TRANSDUCER, tmp_path_factory.mktemp("none"), "int8"))
 
 
 @pytest.fixture(scope="session")

@@ -3,11 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from asr.hypotheses import bare
+from asr.hypotheses import WORD, bare
 
-# A word with its punctuation, or one character of a script written without spaces.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?:[{_UNSPACED}]|[^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)*)\W*")
 _STUTTER = re.compile(r"([^\W\d]{1,4}?)\1{5,}")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
@@ -23,7 +20,7 @@ def without_subtitles(text: str, phrases: Sequence[str]) -> str:
 def without_doubles(scored: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     """Drop a hypothesis that only repeats a likelier one, as "2 2" and "two two" do "2"."""
     keys = {text: bare(text) for text, _ in scored}
-    words = {text: [bare(word) for word in _WORD.findall(text)] for text in keys}
+    words = {text: [bare(word) for word in WORD.findall(text)] for text in keys}
 
     def doubles(text: str, other: str) -> bool:
         """One word may be spelt in several ways, so any word said twice counts as the double of any single word."""
@@ -45,7 +42,7 @@ def without_loops(text: str, cut_short: bool = False) -> str:
     only if they ran on until decoding was `cut_short`.
     """
     text = _STUTTER.sub(r"\1", text).strip()
-    found = list(_WORD.finditer(text))
+    found = list(WORD.finditer(text))
     words, keys = [match.group() for match in found], [bare(match.group()) for match in found]
     lead = text[: found[0].start()] if found else text
     start = 0

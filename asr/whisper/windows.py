@@ -10,6 +10,7 @@ class Shape:
     longest_segment_ms: int
     window_ms: int
     most_tokens: int
+    dictation: bool = False
 
 
 # Whisper was trained on 30 s windows. It copes with the speech plus 2 s, at a quarter of the cost, but under 8 s it
@@ -21,11 +22,11 @@ SHAPES = (
     Shape(30_000, 30_000, 224),
 )
 # In a fitted window Whisper more often loses count of a digit that is repeated.
-FOR_DIGITS = Shape(30_000, 30_000, 128)
+FOR_DIGITS = Shape(30_000, 30_000, 128, dictation=True)
 
 
-def shape_for(duration_ms: int, digits: bool = False) -> Shape:
-    for shape in (FOR_DIGITS,) if digits else SHAPES:
+def shape_for(duration_ms: int, dictation: bool = False) -> Shape:
+    for shape in (FOR_DIGITS,) if dictation else SHAPES:
         if duration_ms <= shape.longest_segment_ms:
             return shape
     raise RecognitionError("Whisper takes at most 30 s at once. Recognise longer speech in segments.")

@@ -1,11 +1,10 @@
-"""Feeding a call's speech to Vosk as it arrives, off the event loop and in order."""
+"""Feeding a call's speech to a streaming recogniser as it arrives, off the event loop and in order."""
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
 from asr.hypotheses import NBest
-from asr.vosk import Vosk, VoskStream
+from asr.recogniser import Stream, StreamingRecogniser
 from bot.call.input_audio import InputAudioBuffer
 from bot.call.messages import Span
 
@@ -13,9 +12,9 @@ _FEED_EVERY_MS = 160
 
 
 class IncrementalDecoder:
-    def __init__(self, model: Vosk, input_audio: InputAudioBuffer) -> None:
+    def __init__(self, model: StreamingRecogniser, input_audio: InputAudioBuffer) -> None:
         self._model, self._input_audio = model, input_audio
-        self._stream: VoskStream | None = None
+        self._stream: Stream | None = None
         self._last_step: asyncio.Task[NBest | None] | None = None
         self._open_from_ms: int | None = None
         self._fed_to_ms = 0
@@ -26,10 +25,11 @@ class IncrementalDecoder:
         now_ms = self._input_audio.position_ms
         changed = open_from_ms != self._open_from_ms
         if self._open_from_ms is not None and (changed or now_ms - self._fed_to_ms >= _FEED_EVERY_MS):
-            self._step(partial(VoskStream.feed, audio=self._input_audio.audio(Span(self._fed_to_ms, now_ms))))
+            audio = self._input_audio.audio(Span(self._fed_to_ms, now_ms))
+            self._step(lambda stream: stream.feed(audio))
             self._fed_to_ms = now_ms
             if changed:
-                self._finished[self._open_from_ms] = self._step(VoskStream.finish)
+                self._finished[self._open_from_ms] = self._step(lambda stream: stream.finish())
         if changed:
             self._open_from_ms, self._fed_to_ms = open_from_ms, open_from_ms or 0
 
@@ -44,7 +44,7 @@ class IncrementalDecoder:
         if self._last_step:
             self._last_step.cancel()
 
-    def _step(self, work: Callable[[VoskStream], NBest | None]) -> "asyncio.Task[NBest | None]":
+    def _step(self, work: Callable[[Stream], NBest | None]) -> "asyncio.Task[NBest | None]":
         async def after(previous: "asyncio.Task[NBest | None] | None") -> NBest | None:
             if previous:
                 await previous

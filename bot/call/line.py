@@ -26,12 +26,11 @@ from bot.call.messages import (
 )
 from bot.call.recognition import Recognitions
 from bot.call.turns import ON_A_CALL, RECOGNITION_MS, TurnTaking, TurnTimeouts
-from bot.call.utterance import FOR_WHISPER, INCREMENTAL
 from bot.inference.backend import Inference
 from bot.inference.jobs import TurnResult
 from telephony import mulaw
 from telephony.events import Clear, Command, Ending, Frame, HangUp, Key, Mark, Play, Transfer
-from telephony.line import Answer, Expect, Prompt
+from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class CallLine:
         self._setup, self._language = setup, language
         self._send, self._clock_ms, self._observe = send, clock_ms, observe
         self._input_audio = InputAudioBuffer(keep_ms=setup.timeouts.longest_turn_ms + RECOGNITION_MS)
-        self._turns = TurnTaking(setup.timeouts, clock_ms())
+        self._turns = TurnTaking(setup.timeouts, clock_ms(), setup.inference.recognisers.traits(language.current))
         live = not setup.timeouts.hear_out
         self._recognitions = Recognitions(
             setup.inference, self._input_audio, live, self._recognised, self._handle, self._may_leave
@@ -85,6 +84,7 @@ class CallLine:
         self._slack_ms: int | None = None
         self._marks = itertools.count(1)
         self._expect: Expect | None = None
+        self._hints = NO_HINTS
         # What the question expected that the caller last spoke in answer to.
         self._answered: Expect | None = None
         self._secret = self._last_was_masked = False
@@ -116,9 +116,14 @@ class CallLine:
         return (await self._turn(prompts, None)).answer.prompt_heard
 
     async def ask(
-        self, *prompts: Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, each_key: bool = False
+        self,
+        *prompts: Prompt,
+        expect: Expect = Expect.REQUEST,
+        secret: bool = False,
+        each_key: bool = False,
+        hints: Hints = NO_HINTS,
     ) -> Answer[TurnResult]:
-        self._secret = secret
+        self._secret, self._hints = secret, hints
         finished = await self._turn(prompts, expect, each_key=each_key)
         if finished.stopped_by_noise and prompts:
             finished = await self._turn(prompts, expect, sound_interrupts=False, each_key=each_key)
@@ -173,7 +178,7 @@ class CallLine:
             self._streaming = asyncio.create_task(self._stream(prompts, mark))
         self._observe(PromptsPlayed(prompts))
         self._expect, self._answer = expect, answer
-        self._turns.segmentation = INCREMENTAL if self._recognitions.decoder(self.language) else FOR_WHISPER
+        self._turns.recogniser = self._setup.inference.recognisers.traits(self.language)
         self._handle(PromptStarted(mark, duration_ms, expect, sound_interrupts, each_key))
         try:
             return await answer
@@ -234,7 +239,7 @@ class CallLine:
     def _carry_out(self, output: Output) -> None:
         match output:
             case Recognise(earlier=earlier):
-                self._recognitions.start(output, earlier.latest.language if earlier else self._language)
+                self._recognitions.start(output, earlier.latest.language if earlier else self._language, self._hints)
             case Reorder(priority):
                 self._recognitions.reorder(priority)
             case Cancel():

@@ -6,6 +6,7 @@ measured, so that late or bunched frames change nothing. `now_ms` is the driver'
 
 from dataclasses import dataclass
 
+from asr.recogniser import SegmentationPolicy
 from bot.inference.jobs import JobPriority, TurnResult
 from telephony.events import Clear, Key, Mark
 from telephony.line import Answer, Expect
@@ -93,7 +94,7 @@ class Recognise:
     # Whether the turn could end with this segment, which then needs a prediction.
     may_be_last: bool
     timing: SpeechTiming
-    digits: bool = False
+    segmentation: SegmentationPolicy
 
 
 @dataclass(frozen=True)

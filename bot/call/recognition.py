@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from asr.language import LanguageChoice
-from asr.recogniser import Recognition, Segment
+from asr.language import LanguageChoice, language_code
+from asr.recogniser import Expected, Recognition, Segment
 from bot.call.incremental import IncrementalDecoder
 from bot.call.input_audio import InputAudioBuffer
 from bot.call.messages import Recognise, RecognitionFailed, Span
 from bot.call.turns import RECOGNITION_MS
-from bot.config.languages import for_language
+from bot.config.languages import setting_for
 from bot.inference.backend import Inference
 from bot.inference.jobs import Job, JobPriority, TurnResult
 from bot.inference.scheduler import QueuedJob
+from telephony.audio import Audio
+from telephony.line import Hints
 
 _ENDING_MS = 8000
 
@@ -31,7 +33,7 @@ class Recognitions:
     ) -> None:
         self._inference, self._input_audio, self._live = inference, input_audio, live
         self._on_heard, self._on_failure, self._may_leave = on_heard, on_failure, may_leave
-        self._decoders = {tag: IncrementalDecoder(model, input_audio) for tag, model in inference.vosk.items()}
+        self._decoders = {code: IncrementalDecoder(it, input_audio) for code, it in inference.streaming.items()}
         self._task: asyncio.Task[None] | None = None
         self._queued: QueuedJob | None = None
         self._priority = JobPriority.SPECULATIVE
@@ -41,11 +43,11 @@ class Recognitions:
         return self._task is not None and not self._task.done()
 
     def decoder(self, language: str) -> IncrementalDecoder | None:
-        return for_language(self._decoders, language) if self._decoders else None
+        return self._decoders.get(language_code(language)) if self._decoders else None
 
-    def start(self, request: Recognise, language: LanguageChoice) -> None:
+    def start(self, request: Recognise, language: LanguageChoice, hints: Hints) -> None:
         self._priority, self._queued = JobPriority.SEGMENT if self._inference.is_background else request.priority, None
-        self._task = asyncio.create_task(self._run(request, language))
+        self._task = asyncio.create_task(self._run(request, language, hints))
 
     def reorder(self, priority: JobPriority) -> None:
         if self._inference.is_background:
@@ -66,9 +68,9 @@ class Recognitions:
         for decoder in self._decoders.values():
             decoder.close()
 
-    async def _run(self, request: Recognise, language: LanguageChoice) -> None:
+    async def _run(self, request: Recognise, language: LanguageChoice, hints: Hints) -> None:
         try:
-            job = await self._job(request, language)
+            job = await self._job(request, language, hints)
             self._queued = self._inference.scheduler.submit(job, self._priority)
             heard = await self._queued.result
             if self._inference.reconsider and self._may_leave(heard):
@@ -78,7 +80,7 @@ class Recognitions:
         else:
             self._on_heard(request, heard)
 
-    async def _job(self, request: Recognise, language: LanguageChoice) -> Job:
+    async def _job(self, request: Recognise, language: LanguageChoice, hints: Hints) -> Job:
         span = request.span
         ending = Span(max(request.timing.start_ms, span.end_ms - _ENDING_MS), span.end_ms)
         decoder, before = self.decoder(language.current), request.earlier
@@ -86,15 +88,21 @@ class Recognitions:
         speech: Segment | Recognition
         if decoder and decoder.has(span):
             speech = Recognition(await decoder.hypotheses(span), language)
-        elif request.digits:
-            spoken = self._input_audio.audio(span, without_pauses=True)
-            speech = Segment(spoken, LanguageChoice(language.current), digits=True)
+        elif request.segmentation.dictation:
+            expected = Expected(hints.answers, dictation=True, length=hints.length)
+            speech = Segment(self._audio(request), LanguageChoice(language.current), expected)
             return Job(speech, earlier, None, deadline=self._deadline())
         else:
-            speech = Segment(self._input_audio.audio(span), language)
+            # An answer is the whole of a turn.
+            answers = hints.answers if request.may_be_last and not earlier else ()
+            vocabulary = tuple(setting_for(self._inference.vocabulary, language.current) or ())
+            speech = Segment(self._audio(request), language, Expected(answers, vocabulary=vocabulary))
         model_version = self._inference.model_version if request.may_be_last else None
         audio = self._input_audio.audio(ending) if self._live and request.may_be_last else None
         return Job(speech, earlier, model_version, audio, self._deadline(), english)
+
+    def _audio(self, request: Recognise) -> Audio:
+        return self._input_audio.audio(request.span, request.segmentation.shortens_pauses)
 
     def _deadline(self) -> float | None:
         return time.time() + 2 * RECOGNITION_MS / 1000 if self._live else None

@@ -16,6 +16,7 @@ states that it passes through, and this file decides when each trigger fires. Ev
 
 from dataclasses import dataclass
 
+from asr.recogniser import Traits
 from asr.vad.detector import WINDOW_MS
 from bot.call.keypad import Keypad
 from bot.call.messages import (
@@ -34,7 +35,7 @@ from bot.call.messages import (
 )
 from bot.call.take import Take
 from bot.call.turn_states import CALLER_TRANSITIONS, PROMPT_TRANSITIONS, CallerState, PromptState, Trigger
-from bot.call.utterance import FOR_DIGITS, FOR_WHISPER, LEAD_MS, PAUSE_MS, Utterance
+from bot.call.utterance import LEAD_MS, PAUSE_MS, Utterance
 from bot.errors import BotError, InferenceError
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
@@ -79,7 +80,7 @@ class TurnTimeouts:
 
 
 ON_A_CALL = TurnTimeouts()
-HEAR_OUT = TurnTimeouts(10**9, 10**9, hear_out=True)
+HEAR_OUT = TurnTimeouts(10**9, 10**9, hear_out=True, thinking_ms=10**9)
 
 
 @dataclass
@@ -104,9 +105,9 @@ class _Question:
 
 
 class TurnTaking:
-    def __init__(self, timeouts: TurnTimeouts, now_ms: int) -> None:
-        # The driver sets this to suit the recogniser of the call's language.
-        self.segmentation = FOR_WHISPER
+    def __init__(self, timeouts: TurnTimeouts, now_ms: int, recogniser: Traits) -> None:
+        # The driver changes this with the call's language.
+        self.recogniser = recogniser
         self._timeouts = timeouts
         self._now_ms = self._frame_at_ms = now_ms
         self._position_ms = 0
@@ -230,10 +231,9 @@ class TurnTaking:
             question.prompt.expect is Expect.NOTHING and not earlier
         ):
             return None
-        is_number = question.prompt.expect is Expect.DIGITS and not earlier and self.segmentation is FOR_WHISPER
-        return Utterance(
-            self._turn, max(0, onset_ms - LEAD_MS), FOR_DIGITS if is_number else self.segmentation, earlier
-        )
+        is_dictated = question.prompt.expect is Expect.DIGITS and not earlier
+        segmentation = self.recogniser.dictation if is_dictated else self.recogniser.segmentation
+        return Utterance(self._turn, max(0, onset_ms - LEAD_MS), segmentation, earlier)
 
     def _fire(self, question: _Question, trigger: Trigger) -> list[Output]:
         """The only place where a question changes state."""

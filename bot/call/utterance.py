@@ -5,8 +5,9 @@ Speech since the last cut is a draft: it may be recognised in a pause, and that 
 """
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from asr.recogniser import SegmentationPolicy
 from asr.vad.detector import WINDOW_MS
 from bot.call.messages import Cancel, Output, Recognise, Recognised, Reorder, Span, SpeechTiming
 from bot.inference.jobs import JobPriority, TurnResult
@@ -17,24 +18,6 @@ PAUSE_MS = 6 * WINDOW_MS
 # Silence that is not worth carrying into the next segment.
 _GAP_MS = 2000
 _CUT_WITHIN_MS = 4000
-
-
-@dataclass(frozen=True)
-class SegmentationPolicy:
-    # A pause closes a segment once it is this long.
-    shortest_ms: int
-    # Speech with no pause is cut at a quiet moment before it gets this long.
-    longest_ms: int
-    # Recognition starts after a pause of this length.
-    pause_ms: int = PAUSE_MS
-    digits: bool = False
-
-
-FOR_WHISPER = SegmentationPolicy(4000, 9600)
-# A number is recognised whole, so that its length and checks can choose among whole readings.
-FOR_DIGITS = SegmentationPolicy(10**9, 28_000, pause_ms=50 * WINDOW_MS, digits=True)
-# An incremental recogniser has kept up with the speech, and has to finish to give its n-best.
-INCREMENTAL = SegmentationPolicy(0, 10**9)
 
 
 class Utterance:
@@ -120,7 +103,7 @@ class Utterance:
         earlier = self._results[-1].heard if self._results else self.earlier
         timing = SpeechTiming(self.start_ms, self.voiced_ms, self._pauses_ms)
         self._asked = Recognise(
-            self.turn, self._revision, self._spans[index], earlier, priority, is_last, timing, self._segmentation.digits
+            self.turn, self._revision, self._spans[index], earlier, priority, is_last, timing, self._segmentation
         )
         return [self._asked]
 

@@ -3,11 +3,8 @@
 import asyncio
 from dataclasses import replace
 
-from asr.language import LanguageChoice
+from asr.language import LanguageChoice, language_code
 from bot.call.replay import replay_audio
-from bot.config.environment import inference_url
-from bot.config.folder import Bot
-from bot.config.languages import for_language
 from bot.inference.startup import RunningInference
 from collection.service import Transcriber
 from collection.values import SampleTranscript
@@ -15,20 +12,19 @@ from nlu.languages import built_in_languages
 from telephony.audio import Audio
 
 
-def transcriber(bot: Bot, running: RunningInference, languages: list[str]) -> Transcriber:
+def transcriber(running: RunningInference, languages: list[str]) -> Transcriber:
     """Samples take the path of `bot replay`, behind any caller who is waiting for an answer."""
     inference = replace(running.inference, is_background=True)
     turns = asyncio.Semaphore(min(running.device.concurrency, running.device.cores))
-    # Not all of Whisper's languages, among which it takes an accent for a neighbouring one.
+    # Not all that a recogniser knows, among which it takes an accent for a neighbouring one.
     candidates = (*languages, *built_in_languages())
-    models = bot.config.models
 
     async def transcribe(audio: Audio, language: str) -> SampleTranscript:
-        vosk = for_language(models.vosk, language)
-        choice = LanguageChoice(language, () if vosk else candidates, established=True, checked=True)
+        streams = language_code(language) in inference.streaming
+        choice = LanguageChoice(language, () if streams else candidates, established=True, checked=True)
         async with turns:
             heard = await replay_audio(inference, audio, choice)
-        name = vosk or (models.whisper if not inference_url() else None) or running.device.default_whisper
+        name = inference.recognisers.name(language)
         if not heard:
             return SampleTranscript((), name, language)
         guess = heard.prediction

@@ -55,6 +55,10 @@ BotFolder = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Language = Annotated[str | None, typer.Option(callback=checked_language, help="A BCP 47 tag, such as de-DE.")]
+Expecting = Annotated[
+    str | None,
+    typer.Option(metavar="WHAT", help="Take each as an answer: yes_or_no, digits, or the name of a value in bot.yaml."),
+]
 Channel = Annotated[
     int | None, typer.Option(min=1, help="The caller's channel: 1 is left, 2 is right. Without it they are mixed.")
 ]

@@ -51,6 +51,10 @@ def verdict(prediction: Prediction | None) -> Text:
     return Text.assemble((name, "bold"), f" {prediction.confidence:.0%} ", decision, printable(others))
 
 
+def answer(value: str | None) -> Text:
+    return Text(value, style="bold") if value else Text("unclear", style="dim")
+
+
 def print_hypotheses(hypotheses: NBest, indent: int) -> None:
     for hypothesis in hypotheses:
         stdout.print(f"{'':{indent}}{hypothesis.weight:4.0%}  {printable(hypothesis.text)}", style="dim")

@@ -23,6 +23,7 @@ from bot.inference.cluster.protocol import Capabilities, InferenceRequest, Model
 from bot.inference.device import Device
 from bot.inference.engine import Engine
 from bot.inference.jobs import Job, TurnResult
+from bot.inference.plan import RecogniserTable
 from nlu.data.examples import Request as Hypotheses
 from nlu.model import Predictor
 from nlu.prediction.decision import Prediction, Thresholds
@@ -88,14 +89,19 @@ def application(sizing: Sizing) -> Any:
             await self._health.check()
 
         async def _try(self, needs: Requirements) -> Capabilities:
-            (await self._held.recognisers.get((needs.translates, needs.translator))).check_languages(needs.languages)
+            (engine := await self._engine(needs)).check_languages(needs.languages)
             if needs.model:
                 await self._classification.remote(needs.model, [], needs.thresholds)
-            return Capabilities(self._held.whisper(needs.translates), self._held.device.compute_type)
+            table = RecogniserTable().including(plans := engine.plan.recognisers)
+            return Capabilities(plans[0].name if plans else "", self._held.device.compute_type, dict(table.by_code))
+
+        async def _engine(self, needs: Requirements, *spoken: str) -> Engine:
+            languages = (*needs.languages, *needs.optional_languages, *spoken)
+            return await self._held.engine(needs.translates, needs.translator, languages)
 
         async def _hear(self, question: InferenceRequest) -> TurnResult:
             needs = question.needs
-            engine = await self._held.recognisers.get((needs.translates, needs.translator))
+            engine = await self._engine(needs, question.language.current)
             heard: TurnResult | Exception = await self._recognise(((engine, question.beam), question.to_recognise()))
             if isinstance(heard, Exception):
                 self._health.probe_with(engine.warm_up)

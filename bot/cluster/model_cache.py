@@ -1,12 +1,13 @@
 """The models that a replica holds. Any but the current one is loaded when a server first asks for it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from asr.language import language_code
 from bot.cluster.sizing import Sizing
 from bot.config.folder import open_bot
 from bot.errors import InferenceError
@@ -23,8 +24,8 @@ from nlu.model import Predictor
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
-# Whether speech is translated, and by what if it comes as text.
-RecogniserKey = tuple[bool, str | None]
+# Whether speech is translated, by what if it comes as text, and the codes of its languages.
+RecogniserKey = tuple[bool, str | None, frozenset[str]]
 # The current one, one that calls are finishing with, and one that is being replayed.
 _MOST_HELD = 3
 _FOLLOW_EVERY_S = 1
@@ -53,10 +54,11 @@ class CachedModel(Generic[K, T]):
 class ModelCache:
     def __init__(self, sizing: Sizing) -> None:
         self._bot, self.device = open_bot(Path(sizing.bot)), sizing.device()
-        self.recognisers, self.classifiers = CachedModel(self._recogniser), CachedModel(self._classifier)
+        self._engines, self.classifiers = CachedModel(self._recogniser), CachedModel(self._classifier)
 
-    def whisper(self, translates: bool) -> str:
-        return device.whisper_for(self._bot.config.models.whisper, self.device, translates)
+    async def engine(self, translates: bool, translator: str | None, languages: Iterable[str] = ()) -> Engine:
+        codes = frozenset(map(language_code, (*self._bot.config.languages, *languages)))
+        return await self._engines.get((translates, translator, codes))
 
     async def follow_current(self, load: Callable[[SavedModel | None], Awaitable[None]]) -> None:
         """Load what the current model needs, now and at each switch, so that no caller has to wait for it."""
@@ -76,15 +78,15 @@ class ModelCache:
         self._following = asyncio.create_task(follow(first))
 
     async def recogniser_for(self, saved: SavedModel | None) -> None:
-        await self.recognisers.get((bool(saved and saved.card.settings.translators), text_translator(self._bot, saved)))
+        await self.engine(bool(saved and saved.card.settings.translators), text_translator(self._bot, saved))
 
     async def classifier_for(self, saved: SavedModel | None) -> None:
         if saved:
             await self.classifiers.get(name_of(local_model(self._bot, saved)))
 
     def _recogniser(self, key: RecogniserKey) -> Engine:
-        translates, translator = key
-        plan = plan_for(self._bot, None, self.device, True, (), translates)
+        translates, translator, codes = key
+        plan = plan_for(self._bot, None, self.device, True, sorted(codes), translates)
         return loaded(replace(plan, translator=translator_folder(translator, self._bot.folder) if translator else None))
 
     def _classifier(self, name: ModelName) -> Predictor:

@@ -37,6 +37,7 @@ def _share(value: object) -> float:
 
 Rate = Annotated[float, BeforeValidator(_rate)]
 Action = Literal["say", "transfer", "hang_up", "service", "python"]
+RareWords = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -138,6 +139,8 @@ class Translation(Section):
 
 class Models(Section):
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    recogniser: Varying[Name] = {}
+    # These two came first. `recogniser` does all that they do.
     whisper: Name | None = None
     vosk: dict[Language, Name] = {}
     encoder: Name = "sentence-transformers/LaBSE"
@@ -206,6 +209,7 @@ class Config(Section):
     menu: list[Name] = []
     prompts: Prompts = Prompts()
     words: dict[Language, WordLists] = {}
+    vocabulary: Varying[Annotated[list[RareWords], BeforeValidator(as_list), Field(max_length=1000)]] = {}
 
     @field_validator("languages")
     @classmethod

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.config.tasks import MOST_DIGITS, DigitRule
+from bot.dialogue.answers import Digits
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.context import AgentRequested, CallerAnswer, DialogueContext, RequestContinued
 from bot.dialogue.words import WordKind
@@ -63,7 +64,11 @@ class _Capture:
         """A caller who stops after one group is asked for the rest, and may give that or start again."""
         earlier: list[str] = []
         while True:
-            answer = await self._context.ask(*prompts, expect=Expect.DIGITS, secret=self._rule.secret)
+            # After one group, the rest or the whole may follow, so the length is not known.
+            hints = Digits(
+                self._context.catalog.digits[self._context.line.language], None if earlier else self._rule
+            ).hints
+            answer = await self._context.ask(*prompts, expect=Expect.DIGITS, secret=self._rule.secret, hints=hints)
             if answer.key:
                 self._denied.clear()
                 typed = await self._typed(answer.key)

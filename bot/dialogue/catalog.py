@@ -41,6 +41,8 @@ class PromptCatalog:
     menu: Sequence[Mapping[str, str]]
     language_keys: Mapping[str, str]
     words: dict[str, WordMatcher] = field(default_factory=dict)
+    # By language, then by intent: what it is called in a question.
+    names: dict[str, dict[str, str]] = field(default_factory=dict)
     # Empty if the bot never asks for a number.
     digits: dict[str, DigitReader] = field(default_factory=dict)
     # By language, then by name: `goodbye`, or `confirm.balance` for one that is about an intent.
@@ -144,11 +146,12 @@ class _Writer:
         for key, language in self._catalog.language_keys.items():
             if language == self._language:
                 self._add("choose_language", frames["choose_language"], key=key)
+        names = self._catalog.names[self._language] = {}
         keys = {intent: key for page in self._catalog.menu for key, intent in page.items()}
         for intent, destination in self._catalog.intents.items():
             section = "parents" if intent in self._destinations.merged else "intents"
             self._write_reply(f"reply.{intent}", section, intent, destination)
-            spoken = self._spoken_name(section, intent, destination)
+            spoken = names[intent] = self._spoken_name(section, intent, destination)
             self._add(f"confirm.{intent}", frames["confirm"], name=spoken)
             self._add(f"announcement.{intent}", frames.get("announcement"), name=spoken)
             if intent in keys:

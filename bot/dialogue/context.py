@@ -1,16 +1,17 @@
 """What every part of a routed call shares: its prompts by name, and the ways out that are always open."""
 
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from bot.config.schema import Destination
+from bot.dialogue.answers import Options, YesOrNo
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.words import YES_OR_NO_KEYS, WordKind, WordMatcher
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
-from telephony.line import Answer, Expect, Line, Prompt
+from telephony.line import NO_HINTS, Answer, Expect, Hints, Line, Prompt
 
 _MOST_REPEATS = 2
 
@@ -62,26 +63,44 @@ class DialogueContext:
     def prompt(self, name: str | Prompt) -> Prompt:
         return self.catalog.prompts[self.line.language][name] if isinstance(name, str) else name
 
-    async def ask(self, *prompts: str | Prompt, expect: Expect = Expect.REQUEST, secret: bool = False) -> CallerAnswer:
+    async def ask(
+        self, *prompts: str | Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, hints: Hints = NO_HINTS
+    ) -> CallerAnswer:
         """A number that is keyed unasked is no answer, so the prompts that it cut short are played again."""
         for _ in range(1 + _MOST_REPEATS):
-            answer = await self.hear(*prompts, expect=expect, secret=secret)
+            answer = await self.hear(*prompts, expect=expect, secret=secret, hints=hints)
             if answer.speech or not answer.number:
                 break
         return answer
 
     async def hear(
-        self, *prompts: str | Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, each_key: bool = False
+        self,
+        *prompts: str | Prompt,
+        expect: Expect = Expect.REQUEST,
+        secret: bool = False,
+        each_key: bool = False,
+        hints: Hints = NO_HINTS,
     ) -> CallerAnswer:
         if self.catalog.config.records.keeps_audio and self.line.language not in self._noticed_in:
             self._noticed_in.add(self.line.language)
             self.session.told_of_recording = await self.line.say(self.prompt("recording_notice"))
-        answer = await self.line.ask(*map(self.prompt, prompts), expect=expect, secret=secret, each_key=each_key)
+        hints = YesOrNo(self.words).hints if expect is Expect.YES_OR_NO else hints
+        answer = await self.line.ask(
+            *map(self.prompt, prompts), expect=expect, secret=secret, each_key=each_key, hints=hints
+        )
         self.keyed_ahead = answer.number and answer.number.strip("#*")
         is_digit = expect in (Expect.DIGITS, Expect.KEYPAD, Expect.LAST_KEY)
         if (answer.key == "0" and not is_digit) or (answer.speech and self._asks_for_agent(answer.speech)):
             raise AgentRequested
         return answer
+
+    async def offer(self, intents: Mapping[str, str], *prompts: str) -> CallerAnswer:
+        """Ask for one of the `intents`, which are by key. Saying a key, or its intent's name, is like pressing it."""
+        names = self.catalog.names[self.line.language]
+        options = Options({key: names[intent] for key, intent in intents.items()}, self.line.language)
+        answer = await self.ask(*prompts, expect=Expect.KEY, hints=options.hints)
+        said = options.value(answer.speech.hypotheses) if answer.speech and not answer.continues else None
+        return replace(answer, key=said) if said else answer
 
     async def put_through(self, target: str, destination: Destination | None = None) -> NoReturn:
         """To someone whom bot.yaml does not name, and failing them to those whom it does."""

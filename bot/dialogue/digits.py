@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from asr.hypotheses import NBest
 from bot.config.schema import WordLists
@@ -12,6 +13,9 @@ from bot.dialogue.words import Phrase, longest_matches
 from nlu.data.labels import primary
 from nlu.languages import language_settings
 from nlu.text import folded, unaccented
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
 
 _LONGEST_PHRASE = 24
 _MOST_STRAY_DIGITS = 2
@@ -26,9 +30,13 @@ class DigitReader:
     def __init__(self, language: str, lists: Iterable[WordLists]) -> None:
         self._unspaced = language_settings(language).unspaced
         self._meanings = {self._key(word): digits for word, digits in _number_words(primary(language)).items()}
+        spoken = [word for words in digit_words(language).values() for word in words]
         for words in lists:
+            spoken += [*words.digit_0, *words.digit_1, *words.digit_2, *words.double]
             for name, meaning in _LISTS.items():
                 self._meanings |= dict.fromkeys(map(self._key, getattr(words, name)), meaning)
+        # The words that each add one digit.
+        self.symbols = tuple(dict.fromkeys(spoken))
 
     def readings(self, text: str) -> list[str]:
         """All the digits, and then only the longest run of them, in case a word such as "one" was no digit."""
@@ -68,15 +76,31 @@ def _is_number(segment: str) -> bool:
 
 
 @cache
-def _number_words(language: str) -> dict[str, str]:
-    """Every spelling of 0 to 999 in Unicode's locale data. A round hundred is marked, since more may belong to it."""
-    from unicode_rbnf import RbnfEngine
+def digit_words(language: str) -> dict[str, list[str]]:
+    """Each digit's spellings, beginning with the one that is used in counting."""
+    return {str(digit): _spellings(primary(language), digit) for digit in range(10)}
 
-    if language not in RbnfEngine.get_supported_languages():
-        return {}
-    engine = RbnfEngine.for_language(language)
+
+@cache
+def _number_words(language: str) -> dict[str, str]:
+    """Every spelling of 0 to 999. A round hundred is marked, since more may belong to it."""
     return {
         word: f"h{number}" if number and not number % 100 else str(number)
         for number in range(999, -1, -1)
-        for word in engine.format_number(number).text_by_ruleset.values()
+        for word in _spellings(language, number)
     }
+
+
+def _spellings(language: str, number: int) -> list[str]:
+    if not (engine := _engine(language)):
+        return []
+    spelt = engine.format_number(number)
+    return list(dict.fromkeys([spelt.text, *spelt.text_by_ruleset.values()]))
+
+
+@cache
+def _engine(language: str) -> "RbnfEngine | None":
+    """Unicode's locale data."""
+    from unicode_rbnf import RbnfEngine
+
+    return RbnfEngine.for_language(language) if language in RbnfEngine.get_supported_languages() else None

@@ -1,6 +1,9 @@
 """The routing dialogue: act when sure, confirm when unsure, ask again when lost, and never strand the caller."""
 
+from functools import partial
+
 from bot.config.schema import Destination
+from bot.dialogue.answers import YesOrNo
 from bot.dialogue.capture import capture_values
 from bot.dialogue.catalog import MORE_KEY, PromptCatalog
 from bot.dialogue.context import (
@@ -104,7 +107,7 @@ class _Conversation:
         self._language_keys = {}
         for _ in range(2):
             options = (f"choice_{key}.{intent}" for key, intent in by_key.items())
-            answer = await self._context.ask("which", *options, expect=Expect.KEY)
+            answer = await self._context.offer(by_key, "which", *options)
             if answer.key and answer.key in by_key:
                 return await self._act(by_key[answer.key])
             if answer.continues or self._context.sure_intent(answer):
@@ -137,7 +140,7 @@ class _Conversation:
         while misses < 2:
             has_more = page + 1 < len(pages)
             options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
-            answer = await self._context.ask(*introduction, *options, "menu_agent", expect=Expect.KEY)
+            answer = await self._context.offer(pages[page], *introduction, *options, "menu_agent")
             if answer.key and answer.key in pages[page]:
                 return await self._act(pages[page][answer.key])
             if answer.continues or self._context.sure_intent(answer):
@@ -191,11 +194,12 @@ class _Conversation:
         return [reply] if reply in self._catalog.prompts[self._line.language] else []
 
     async def _anything_else(self, replies: list[str | Prompt]) -> CallerAnswer | None:
-        answer = await self._context.ask(*replies, "anything_else")
+        ask = partial(self._context.ask, hints=YesOrNo(self._context.words).hints)
+        answer = await ask(*replies, "anything_else")
         if self._only_acknowledges(answer):
-            answer = await self._context.ask(*replies, "anything_else")
+            answer = await ask(*replies, "anything_else")
         if not answer.speech and not answer.key:
-            answer = await self._context.ask("anything_else", "yes_or_no")
+            answer = await ask("anything_else", "yes_or_no")
         if answer.continues or self._context.is_request(answer):
             return answer
         if not answer.speech:

@@ -64,6 +64,10 @@ class WordMatcher:
     def knows(self, kind: WordKind) -> bool:
         return any(kind in kinds for kinds in self._kinds.values())
 
+    def commonest(self, kind: WordKind, count: int) -> list[str]:
+        """The lists are in that order."""
+        return [phrase for words in self.lists for phrase in getattr(words, kind)][:count]
+
     def mentions(self, hypotheses: NBest, *kinds: WordKind) -> bool:
         found = (h.weight for h in hypotheses if any(phrase.intersection(kinds) for phrase in self._phrases(h.text)))
         return sum(found) >= _ENOUGH_WEIGHT
@@ -98,7 +102,9 @@ class WordMatcher:
         signs_off = self.mentions(hypotheses, WordKind.THANKS, WordKind.FINISHED)
         declines = self.mentions(hypotheses, WordKind.DECLINE if self.knows(WordKind.DECLINE) else WordKind.DISAGREE)
         if self.is_short_answer(hypotheses):
-            return signs_off or (declines and not self._corrects(hypotheses[0].text))
+            return signs_off or (
+                declines and self.agrees(hypotheses) is False and not self._corrects(hypotheses[0].text)
+            )
         return signs_off and declines and self.agrees(hypotheses) is False
 
     def _corrects(self, text: str) -> bool:

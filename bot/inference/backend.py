@@ -1,10 +1,11 @@
 """Inference, as a call sees it."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from asr.vosk import Vosk
+from asr.recogniser import StreamingRecogniser
 from bot.inference.jobs import TurnResult
+from bot.inference.plan import RecogniserTable
 from bot.inference.scheduler import Scheduler
 
 
@@ -14,7 +15,11 @@ class Inference:
 
     scheduler: Scheduler
     model_version: str | None
-    vosk: Mapping[str, Vosk] = field(default_factory=dict)
+    recognisers: RecogniserTable = field(default_factory=RecogniserTable)
+    # By the code of their language.
+    streaming: Mapping[str, StreamingRecogniser] = field(default_factory=dict)
+    # As in bot.yaml.
+    vocabulary: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # For work that no caller is kept waiting by, and which gives way to theirs.
     is_background: bool = False
     # Asks an endpoint, whose answer replaces the worker's. It is not given what may hold a secret.

@@ -8,9 +8,7 @@ from typing import Literal
 
 import joblib
 
-from asr.errors import CANNOT_TRANSLATE
-from bot.errors import ConfigError
-
+WHISPER_BASE, WHISPER_SMALL = "openai/whisper-base", "openai/whisper-small"
 CUDA_FIX = (
     "CTranslate2 needs an NVIDIA driver and CUDA 12's cuBLAS, even beside CUDA 13. "
     'In the Intentline folder run `pip install ".[gpu]"`, or set `models.device: cpu` in bot.yaml.'
@@ -23,6 +21,7 @@ _GPU_TYPES = ("float16", "int8_float32", "float32")
 class Device:
     name: Literal["cpu", "cuda"]
     compute_type: str
+    # For the languages that the transducer lacks.
     default_whisper: str
     cores: int
     # Batches that run at once.
@@ -30,11 +29,15 @@ class Device:
     batch_size: int
     default_max_calls: int
 
+    def whisper(self, translates: bool) -> str:
+        return self.default_whisper.removesuffix("-turbo") if translates else self.default_whisper
+
 
 def cpu() -> Device:
     """One thread a batch: decoding waits on memory, and was slower with two."""
     cores = joblib.cpu_count()  # Unlike os.cpu_count(), this respects affinity and a container's quota.
-    return Device("cpu", "int8", "openai/whisper-base", cores, cores, 4, 16 * cores)
+    # whisper-small takes three times as long, which a core that also moves the calls' audio cannot spare.
+    return Device("cpu", "int8", WHISPER_SMALL if cores > 1 else WHISPER_BASE, cores, cores, 4, 24 * cores)
 
 
 def cuda() -> Device:
@@ -55,19 +58,12 @@ def _gpu_type() -> str:
 def fix_for(failure: str) -> str:
     """What to do about a GPU that failed its start-up test."""
     if re.search("out of memory|ALLOC_FAILED", failure):
-        return "The card has too little free memory. Name a smaller `models.whisper`, or set `models.device: cpu`."
+        return "The card has too little free memory. Name a smaller `models.recogniser`, or set `models.device: cpu`."
+    if re.search("Torch not compiled with CUDA", failure):
+        return "The transducer needs a CUDA build of torch. Install one, or set `models.device: cpu` in bot.yaml."
     if re.search("no kernel image|NoKernelImage|ARCH_MISMATCH|NOT_SUPPORTED|compute type", failure):
-        return "CTranslate2 cannot run on this kind of card. Use another, or set `models.device: cpu` in bot.yaml."
+        return "The models cannot run on this kind of card. Use another, or set `models.device: cpu` in bot.yaml."
     return CUDA_FIX
-
-
-def whisper_for(named: str | None, on: Device, translates: bool) -> str:
-    """Refusing turbo by its name spares a download. One under another name is refused when it is loaded."""
-    if not translates:
-        return named or on.default_whisper
-    if named and "large-v3-turbo" in named.lower():
-        raise ConfigError(f"{named} {CANNOT_TRANSLATE}")
-    return named or on.default_whisper.removesuffix("-turbo")
 
 
 def has_gpu() -> bool:

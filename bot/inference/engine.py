@@ -12,14 +12,13 @@ from asr.hypotheses import MOST_HYPOTHESES, Hypothesis, NBest, join
 from asr.language import LanguageChoice
 from asr.recogniser import Recognition, Segment
 from asr.turn_model import TurnModel
-from asr.whisper.model import Whisper
 from bot.child import portable
 from bot.errors import InferenceError
 from bot.inference.device import Device
 from bot.inference.jobs import Job, Timings, TurnResult
+from bot.inference.loading import load_recognisers
 from bot.inference.plan import ClassifierPlan, WorkerPlan
 from nlu.encoders.encoder import Encode, load_encoder
-from nlu.languages import subtitle_phrases
 from nlu.model import IntentModel, Predictor
 from nlu.prediction.classifier import Runtime
 from nlu.prediction.decision import Prediction
@@ -32,13 +31,11 @@ T = TypeVar("T")
 
 class Engine:
     def __init__(self, plan: WorkerPlan) -> None:
-        self._plan = plan
+        self.plan = plan
         device = plan.device
         self._threads = ThreadPoolExecutor(max(2, device.cores))
         predictor = self._threads.submit(started, plan.classifier, device) if plan.classifier else None
-        self._whisper = Whisper(
-            plan.whisper, device.name, device.compute_type, device.concurrency, plan.translates, subtitle_phrases()
-        )
+        self._recogniser = load_recognisers(plan.recognisers, device, plan.translates)
         self.check_languages(plan.languages)
         self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
         folder = plan.translator
@@ -46,14 +43,18 @@ class Engine:
         self._predictor = predictor.result() if predictor else None
 
     def check_languages(self, languages: Sequence[str]) -> None:
-        if unknown := [tag for tag in languages if not self._whisper.knows(tag)]:
-            raise InferenceError(f"This Whisper model does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
+        if unknown := [tag for tag in languages if not self._recogniser.knows(tag)]:
+            raise InferenceError(f"The recogniser does not know {', '.join(unknown)}. Change `models` in bot.yaml.")
 
     def warm_up(self) -> None:
         """Run every model once. CUDA's libraries load only now, so this is also what finds a broken set-up."""
-        silence = Audio.silence(1000)
-        version = self._plan.classifier.version if self._plan.classifier else None
-        self.run([Job(Segment(silence, LanguageChoice("en")), (), version, silence)], MOST_HYPOTHESES)
+        silence = Audio.silence(2000)
+        version = self.plan.classifier.version if self.plan.classifier else None
+        for plan in self.plan.recognisers:
+            if known := tuple(filter(self._recogniser.knows, plan.codes)):
+                self.run([Job(Segment(silence, LanguageChoice(known[0], known)), (), version)], MOST_HYPOTHESES)
+        if self._turn_model:
+            self._turn_model.sounds_finished(silence)
         if self._predictor:
             self._predictor.logits(["hello"])
 
@@ -69,7 +70,10 @@ class Engine:
     def run(self, jobs: Sequence[Job], beam: int) -> list[TurnResult]:
         endings = [self._threads.submit(_timed, partial(self._sounds_finished, job)) for job in jobs]
         latest, recognise_ms = _timed(lambda: self._recognise(jobs, beam))
-        wholes = [join(job.earlier, segment.hypotheses, beam) for job, segment in zip(jobs, latest, strict=True)]
+        wholes = [
+            join(job.earlier, segment.hypotheses, beam) if job.earlier else segment.hypotheses
+            for job, segment in zip(jobs, latest, strict=True)
+        ]
         english = [self._in_english(job, segment, beam) for job, segment in zip(jobs, latest, strict=True)]
         read = [translated or whole for translated, whole in zip(english, wholes, strict=True)]
         predictions, classify_ms = _timed(lambda: self._classify(jobs, read))
@@ -80,15 +84,16 @@ class Engine:
         return results
 
     def _recognise(self, jobs: Sequence[Job], beam: int) -> list[Recognition]:
-        made = iter(self._whisper.recognise([job.speech for job in jobs if isinstance(job.speech, Segment)], beam))
+        made = iter(self._recogniser.recognise([job.speech for job in jobs if isinstance(job.speech, Segment)], beam))
         return [next(made) if isinstance(job.speech, Segment) else job.speech for job in jobs]
 
     def _in_english(self, job: Job, segment: Recognition, beam: int) -> NBest:
         """The turn so far. A segment that could not be translated stays as it was said."""
-        if not self._plan.translates:
+        if not self.plan.translates:
             return ()
         latest = segment.english or segment.hypotheses
-        if latest and not segment.english and not isinstance(job.speech, Segment):
+        is_dictated = isinstance(job.speech, Segment) and job.speech.expected.dictation
+        if latest and not segment.english and not is_dictated:
             made = in_english([(h.text, h.weight) for h in latest], segment.language.current, self._translator)
             latest = tuple(Hypothesis(text, weight) for text, weight in made)
         return join(job.earlier_english or job.earlier, latest, beam)
@@ -97,7 +102,7 @@ class Engine:
         wanted = [index for index, job in enumerate(jobs) if job.model_version and wholes[index]]
         if not wanted:
             return [None] * len(jobs)
-        classifier = self._plan.classifier
+        classifier = self.plan.classifier
         if not (classifier and self._predictor) or {jobs[at].model_version for at in wanted} != {classifier.version}:
             raise InferenceError("The worker does not hold the intent model that was asked for.")
         requests = [[(hypothesis.text, hypothesis.weight) for hypothesis in wholes[index]] for index in wanted]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bot.config.folder import Bot
-from bot.inference.device import Device, whisper_for
+from bot.inference.device import Device
 from bot.inference.plan import ClassifierPlan, WorkerPlan
+from bot.inference.recognisers import worker_plans
 from bot.inference.translation import ENDPOINT, served_translator
-from bot.models.pretrained import encoder_folder, translator_folder, whisper_folder
+from bot.models.pretrained import encoder_folder, translator_folder
 from bot.models.saved import SavedModel
 from bot.models.turn_model import turn_model_file
 from nlu.classifiers import kind_named
@@ -16,14 +17,13 @@ def plan_for(
     bot: Bot, model: SavedModel | None, on: Device, live: bool, languages: Sequence[str], translates: bool
 ) -> WorkerPlan:
     models = bot.config.models
-    whisper = whisper_folder(whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
     translator = text_translator(bot, model)
     return WorkerPlan(
         on,
-        whisper,
+        worker_plans(bot, languages, on, translates),
         classifier_plan(bot, model, on) if model else None,
         turn_model_file(models.turn, bot.folder) if live else None,
-        tuple(languages),
+        (),
         translates,
         translator_folder(translator, bot.folder) if translator else None,
     )
@@ -37,6 +37,7 @@ def classifier_plan(bot: Bot, model: SavedModel, on: Device) -> ClassifierPlan:
 
 
 def text_translator(bot: Bot, model: SavedModel | None) -> str | None:
-    """For what Vosk hears. Never the endpoint, since a worker cannot tell which turns are secret."""
-    names = model.card.settings.translators if model and bot.config.models.vosk else ()
+    """For what Whisper does not hear. Never the endpoint, since a worker cannot tell which turns are secret."""
+    models = bot.config.models
+    names = model.card.settings.translators if model and (models.vosk or models.recogniser) else ()
     return served_translator([name for name in names if name != ENDPOINT])

@@ -3,12 +3,11 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from asr.hypotheses import MOST_HYPOTHESES
 from asr.recogniser import Segment
-from asr.whisper.windows import Shape, shape_for
 from bot.errors import InferenceError
 from bot.inference.jobs import Executor, Job, JobPriority, TurnResult
 
@@ -30,7 +29,7 @@ class QueuedJob:
     priority: JobPriority
     # When it was submitted or last reordered.
     since: float
-    shape: Shape | None
+    batch_key: Hashable
     result: "asyncio.Future[TurnResult]" = field(default_factory=asyncio.Future)
 
 
@@ -49,7 +48,9 @@ class Scheduler:
         degrade: bool = True,
         clock: Callable[[], float] = time.monotonic,
         beam: int = MOST_HYPOTHESES,
+        batch_key: Callable[[Segment], Hashable] = lambda segment: None,
     ) -> None:
+        self._batch_key = batch_key
         self._executor, self._concurrency, self._batch_size = executor, concurrency, batch_size
         self._capacity, self._degrade, self._clock, self._beam = capacity, degrade, clock, beam
         self._waiting: list[QueuedJob] = []
@@ -70,8 +71,8 @@ class Scheduler:
         return min(2 * self._concurrency * self._batch_size, self._capacity)
 
     def submit(self, job: Job, priority: JobPriority) -> QueuedJob:
-        shape = shape_for(job.speech.audio.duration_ms, job.speech.digits) if isinstance(job.speech, Segment) else None
-        queued = QueuedJob(job, priority, self._clock(), shape)
+        key = self._batch_key(job.speech) if isinstance(job.speech, Segment) else None
+        queued = QueuedJob(job, priority, self._clock(), key)
         self._drop_unwanted()
         if len(self._waiting) >= self._capacity:
             queued.result.set_exception(InferenceError("The inference queue is full."))
@@ -122,7 +123,7 @@ class Scheduler:
         first = queue[0]
         if first.priority is JobPriority.SPECULATIVE and not speculate:
             return []
-        alike = [queued for queued in queue if (queued.priority, queued.shape) == (first.priority, first.shape)]
+        alike = [each for each in queue if (each.priority, each.batch_key) == (first.priority, first.batch_key)]
         return alike[: min(self._batch_size, -(-len(alike) // free))]
 
     def _longest_wait_s(self, jobs: Sequence[QueuedJob]) -> float:

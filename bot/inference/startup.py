@@ -3,26 +3,27 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
+from asr.language import language_code
 from asr.vad.silero import silero
-from asr.vosk import Vosk
 from bot.config.environment import inference_url
 from bot.config.folder import Bot
-from bot.config.languages import for_language
 from bot.errors import InferenceError
 from bot.inference import device
 from bot.inference.backend import Inference
 from bot.inference.cluster.client import ClusterClient
 from bot.inference.cluster.protocol import requirements_of
 from bot.inference.device import CUDA_FIX, Device
+from bot.inference.loading import load_streaming
+from bot.inference.plan import RecogniserTable
 from bot.inference.planning import plan_for
+from bot.inference.recognisers import streaming_plans
 from bot.inference.remote import local_model, remote_classifier
 from bot.inference.scheduler import Scheduler
 from bot.inference.worker import Worker
-from bot.models.pretrained import vosk_folder
 from bot.models.saved import SavedModel
 from bot.terminal import warn
 
@@ -46,36 +47,48 @@ async def running_inference(
     languages: Sequence[str] = (),
     translates: bool = False,
 ) -> AsyncIterator[RunningInference]:
-    """With no `model`, speech is only transcribed. The recogniser must know `languages`, or it does not start."""
+    """Recognisers are loaded for `languages`, by default the bot's. With no `model`, speech is only transcribed.
+
+    If a language is unknown to its recogniser, a `live` one does not start. Otherwise only its recordings fail.
+    """
     translates = translates or bool(model and model.card.settings.translators)
     # On a thread, since importing the endpoint's library would stall the calls that go on during a reload.
     remote = await asyncio.to_thread(remote_classifier, bot, model, live) if model else None
     model = local_model(bot, model) if model else None
-    vosk = {tag: Vosk(vosk_folder(name, bot.folder)) for tag, name in bot.config.models.vosk.items()}
-    for_whisper = tuple(tag for tag in dict.fromkeys(languages) if not for_language(bot.config.models.vosk, tag))
+    languages = tuple(dict.fromkeys(languages or bot.config.languages))
+    beside_calls = streaming_plans(bot, languages)
+    streaming = load_streaming(beside_calls)
+    required = tuple(tag for tag in languages if live and language_code(tag) not in streaming)
     voice_activity = asyncio.get_running_loop().run_in_executor(None, silero)
     worker: Worker | ClusterClient
     if url := inference_url():
-        worker = ClusterClient(url, requirements_of(bot, model, for_whisper, translates), live)
-        chosen = await worker.start(bot.config.max_calls)
+        worker = ClusterClient(url, requirements_of(bot, model, required, languages, translates), live)
+        chosen, table = await worker.start(bot.config.max_calls)
     else:
-        worker, chosen = await _start_on_best_device(bot, partial(_start, bot, model, live, for_whisper, translates))
+
+        async def start(on: Device) -> Worker:
+            plan = plan_for(bot, model, on, live, languages, translates)
+            await (started := Worker(replace(plan, languages=required), _HUNG_AFTER_S[live])).start()
+            return started
+
+        worker = await _start_on_best_device(bot, start)
+        chosen, table = worker.plan.device, RecogniserTable().including(worker.plan.recognisers)
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
-    scheduler = Scheduler(worker, chosen.concurrency, chosen.batch_size, capacity, degrade=live, beam=beam)
+    batch_key = partial(table.batch_key, on_gpu=chosen.name == "cuda")
+    scheduler = Scheduler(worker, chosen.concurrency, chosen.batch_size, capacity, live, beam=beam, batch_key=batch_key)
     try:
         await voice_activity
         reconsider = remote.reconsider if remote else None
-        inference = Inference(scheduler, model.version if model else None, vosk, reconsider=reconsider)
+        version, table = model.version if model else None, table.including(beside_calls)
+        inference = Inference(scheduler, version, table, streaming, bot.config.vocabulary, reconsider=reconsider)
         yield RunningInference(inference, worker, chosen)
     finally:
         await scheduler.close()
         await worker.close()
 
 
-async def _start_on_best_device(
-    bot: Bot, start: Callable[[Device], Awaitable[tuple[Worker, Device]]]
-) -> tuple[Worker, Device]:
+async def _start_on_best_device(bot: Bot, start: Callable[[Device], Awaitable[Worker]]) -> Worker:
     wanted = bot.config.models.device
     if wanted != "cpu" and device.has_gpu():
         try:
@@ -88,11 +101,3 @@ async def _start_on_best_device(
     elif wanted == "cuda":
         raise InferenceError(f"bot.yaml asks for `device: cuda`, but no GPU was found. {CUDA_FIX}")
     return await start(device.cpu())
-
-
-async def _start(
-    bot: Bot, model: SavedModel | None, live: bool, languages: Sequence[str], translates: bool, on: Device
-) -> tuple[Worker, Device]:
-    worker = Worker(plan_for(bot, model, on, live, languages, translates), _HUNG_AFTER_S[live])
-    await worker.start()
-    return worker, on

@@ -21,7 +21,7 @@ log = structlog.get_logger()
 
 class Worker:
     def __init__(self, plan: WorkerPlan, hung_after_s: float) -> None:
-        self._plan, self.hung_after_s = plan, hung_after_s
+        self.plan, self.hung_after_s = plan, hung_after_s
         self._launched = asyncio.Condition()
 
     @property
@@ -62,7 +62,7 @@ class Worker:
 
     async def _launch(self) -> None:
         try:
-            self._child = await Child.start(work, self._plan)
+            self._child = await Child.start(work, self.plan)
         except EXPLAINED as error:
             raise InferenceError(f"The models could not be loaded: {error}") from None
         async with self._launched:

@@ -14,8 +14,10 @@ T = TypeVar("T")
 
 # The commits of default models. The voices' licences in docs/configuration.md are those of this commit.
 REVISIONS = {
+    "nvidia/parakeet-tdt-0.6b-v3": "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+    "openai/whisper-small": "f2c34108b54dd2cbfdeb95323fc54408562ae03e",
     "rhasspy/piper-voices": "787e2bde51f316fdd6727dbe37b765f37c766413",
     "sentence-transformers/LaBSE": "836121a0533e5664b21c7aacc5d22951f2b8b25b",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -35,10 +37,10 @@ _OTHER_COPIES = re.compile(r"onnx|openvino|coreml|original|checkpoint-")
 
 def download_model(name: str) -> Path:
     """Each file is asked for by name, since a mirror may not serve the listing that `snapshot_download` needs."""
-    from huggingface_hub import model_info
+    from huggingface_hub import constants, model_info
 
     def fetch(revision: str | None) -> Path:
-        listing = model_info(name, revision=revision)
+        listing = model_info(name, revision=revision, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         files = needed_files([sibling.rfilename for sibling in listing.siblings or ()])
         (folder,) = {str(_whole_file(name, file, listing.sha)).removesuffix(file) for file in files}
         return Path(folder)

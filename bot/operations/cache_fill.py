@@ -1,6 +1,6 @@
 """Fetching ahead of time whatever a bot would fetch when first needed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bot.campaigns.files import load_campaigns
@@ -9,8 +9,9 @@ from bot.dialogue.catalog import build_catalog
 from bot.errors import DownloadError
 from bot.inference import device
 from bot.inference.planning import plan_for
+from bot.inference.recognisers import streaming_plans
 from bot.inference.remote import local_model
-from bot.models.pretrained import encoder_folder, vosk_folder
+from bot.models.pretrained import encoder_folder
 from bot.models.saved import current_model
 from bot.models.voices import voice_file
 from bot.terminal import warn
@@ -23,25 +24,27 @@ def fill_cache(bot: Bot, for_gpu: bool) -> Iterator[tuple[str, str, Path]]:
     models, model = bot.config.models, current_model(bot)
     translates = bool(model and model.card.settings.translators)
     wants_gpu = for_gpu or models.device == "cuda" or (models.device == "auto" and device.has_gpu())
+    asked_for = (language for campaign in load_campaigns(bot).values() for language in campaign.locales)
+    languages = (*bot.config.languages, *asked_for)
     for on in (device.cpu(), *[device.cuda()] * wants_gpu):
-        plan = plan_for(bot, model and local_model(bot, model), on, True, (), translates)
-        yield "recogniser", f"{device.whisper_for(models.whisper, on, translates)} in {on.compute_type}", plan.whisper
+        plan = plan_for(bot, model and local_model(bot, model), on, True, languages, translates)
+        for recogniser in plan.recognisers:
+            yield "recogniser", f"{recogniser.name} in {on.compute_type}", recogniser.folder
         encoder = encoder_folder(models.encoder, bot.folder, on.compute_type)
         yield "encoder", f"{models.encoder} in {on.compute_type}", encoder
     if plan.turn_model:
         yield "turn model", plan.turn_model.name, plan.turn_model
-    for name in models.vosk.values():
-        yield "recogniser", name, vosk_folder(name, bot.folder)
-    yield from _voices(bot)
+    for recogniser in streaming_plans(bot, languages):
+        yield "recogniser", recogniser.name, recogniser.folder
+    yield from _voices(bot, languages)
     if model:
         catalog = build_catalog(bot, model.card)
         load_clips(bot, catalog.all_prompts(), catalog.files)
         yield "intent model", model.version, model.folder
 
 
-def _voices(bot: Bot) -> Iterator[tuple[str, str, Path]]:
-    asked_for = (language for campaign in load_campaigns(bot).values() for language in campaign.locales)
-    for voice in dict.fromkeys(voice_of(bot, language) for language in (*bot.config.languages, *asked_for)):
+def _voices(bot: Bot, languages: Iterable[str]) -> Iterator[tuple[str, str, Path]]:
+    for voice in dict.fromkeys(voice_of(bot, language) for language in languages):
         if voice != ESPEAK and not voice.endswith(".onnx"):
             try:
                 yield "voice", voice, voice_file(voice)

@@ -66,7 +66,7 @@ class BotRuntime:
             if models not in self._models:
                 on_failure.push_async_exit(models.stack)
             inference = self._with_endpoint(prepared, models.running.inference)
-            transcribe = transcriber(prepared.bot, replace(models.running, inference=inference), asked_for)
+            transcribe = transcriber(replace(models.running, inference=inference), asked_for)
             for language, voice in voices.items() if catalog.synthesises_live else ():
                 await anext(self._speaker.speak(voice, language, "1"))
             if prepared.campaigns and not self._campaign_service:
@@ -119,7 +119,8 @@ class BotRuntime:
 
     async def _models_for(self, prepared: PreparedBot, languages: list[str]) -> _Models:
         config, model = prepared.bot.config, prepared.model
-        settings = (config.models, config.max_calls, set(languages), model.version, model.card, model.thresholds)
+        heard = (config.models, config.vocabulary, config.detect_language, set(languages))
+        settings = (*heard, config.max_calls, model.version, model.card, model.thresholds)
         if self._models and self._models[-1].settings == settings:
             return self._models[-1]
         stack = AsyncExitStack()

@@ -14,8 +14,9 @@ from bot.config.folder import Bot
 from bot.config.languages import for_language, translation_in
 from bot.config.schema import IntentTexts
 from bot.errors import BotError
-from bot.inference.device import cpu, cuda, has_gpu, whisper_for
+from bot.inference.device import cpu, cuda, has_gpu
 from bot.inference.embeddings import CachedEncoder
+from bot.inference.recognisers import recogniser_names
 from bot.inference.runtime import chat_with
 from bot.inference.translation import COLUMN, DEFAULT_TRANSLATOR, source_of, with_english
 from bot.models.pretrained import encoder_folder, plain_folder
@@ -139,10 +140,10 @@ class Training:
 
 
 def _check_whisper(bot: Bot) -> None:
-    models = bot.config.models
-    name = whisper_for(models.whisper, cuda() if models.device != "cpu" and has_gpu() else cpu(), translates=True)
-    if name.endswith(("-tiny", "-base")) and any(primary(tag) != "en" for tag in bot.config.languages):
-        warn(f"{name} translates poorly. Test it with `bot eval --audio`, or set `models.whisper` to a larger one.")
+    on = cuda() if bot.config.models.device != "cpu" and has_gpu() else cpu()
+    for name in recogniser_names(bot, bot.config.languages, on, translates=True):
+        if name.endswith(("-tiny", "-base")) and any(primary(tag) != "en" for tag in bot.config.languages):
+            warn(f"{name} translates poorly. Test it with `bot eval --audio`, or name a larger `models.recogniser`.")
 
 
 def descriptions_of(bot: Bot) -> dict[str, str]:

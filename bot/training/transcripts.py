@@ -8,16 +8,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from asr.hypotheses import MOST_HYPOTHESES
+from asr.language import language_code
 from bot import __version__
 from bot.cache.folders import cache_name
 from bot.cache.results import ResultCache, open_results
-from bot.call.replay import replay_recordings
+from bot.call.replay import languages_of, replay_recordings
 from bot.config.environment import inference_url
 from bot.config.folder import Bot
 from bot.inference import device
+from bot.inference.recognisers import streaming_plans, worker_plans
 from bot.inference.startup import running_inference
 from bot.logs import configure_logs
-from bot.models.pretrained import whisper_folder
 from bot.terminal import note, progress
 from nlu.data.examples import Example, Recording, Transcript
 from nlu.errors import DataError
@@ -33,8 +34,16 @@ def with_transcripts(
             raise DataError("--audio was given, but no row has a recording. Add a column named path.")
         return list(examples)
     digests = {recording: _digest(recording, place) for recording, place in spoken.items()}
-    keys = {each: f"{digest} {each.language or bot.config.call_language()}" for each, digest in digests.items()}
-    with open_results("transcripts", _recogniser_name(bot, beam, translates)) as store:
+    recognisers = _recognisers(bot, languages_of(spoken, bot.config.languages), translates)
+
+    def key_of(recording: Recording) -> str:
+        codes = map(language_code, languages_of([recording], bot.config.languages))
+        language = recording.language or bot.config.call_language()
+        return f"{digests[recording]} {language} {[recognisers[code] for code in codes]}"
+
+    keys = {recording: key_of(recording) for recording in digests}
+    name = cache_name("heard", beam, translates, sorted(bot.config.vocabulary.items()), __version__)
+    with open_results("transcripts", name) as store:
         if missing := {recording: key for recording, key in keys.items() if not store.get(key)}:
             note(f"Transcribing {len(missing):,} new recordings")
             asyncio.run(_transcribe(bot, missing, spoken, beam, translates, store))
@@ -60,20 +69,22 @@ def _digest(recording: Recording, place: str) -> str:
         raise DataError(f"{place}: Cannot read {recording.path}: {error.strerror}.") from error
 
 
-def _recogniser_name(bot: Bot, beam: int, translates: bool) -> str:
-    models = bot.config.models
-    rest = (sorted(models.vosk.items()), beam, __version__, *["english"] * translates)
+def _recognisers(bot: Bot, languages: Sequence[str], translates: bool) -> dict[str, object]:
+    """By a language's code, what tells its recogniser from any other."""
     if url := inference_url():
-        return cache_name("cluster", url, asyncio.run(_clusters_whisper(bot, translates)), *rest)
-    on = device.cuda() if models.device != "cpu" and device.has_gpu() else device.cpu()
-    whisper = whisper_folder(device.whisper_for(models.whisper, on, translates), bot.folder, on.compute_type)
-    changed = (whisper / "model.bin").stat().st_mtime_ns
-    return cache_name(whisper.name, str(whisper), changed, *rest)
+        return asyncio.run(_clusters_recognisers(bot, url, languages, translates))
+    on = device.cuda() if bot.config.models.device != "cpu" and device.has_gpu() else device.cpu()
+    return {
+        code: (str(plan.folder), max(file.stat().st_mtime_ns for file in plan.folder.iterdir()))
+        for plan in (*worker_plans(bot, languages, on, translates), *streaming_plans(bot, languages))
+        for code in plan.codes
+    }
 
 
-async def _clusters_whisper(bot: Bot, translates: bool) -> tuple[str, str]:
-    async with running_inference(bot, None, live=False, translates=translates) as running:
-        return running.device.default_whisper, running.device.compute_type
+async def _clusters_recognisers(bot: Bot, url: str, languages: Sequence[str], translates: bool) -> dict[str, object]:
+    async with running_inference(bot, None, live=False, languages=languages, translates=translates) as running:
+        table, compute_type = running.inference.recognisers, running.device.compute_type
+        return {language_code(tag): (url, table.name(tag), compute_type) for tag in languages}
 
 
 async def _transcribe(
@@ -87,7 +98,8 @@ async def _transcribe(
     """A bad recording is reported at the end, so that the work on the others is kept."""
     configure_logs(logging.WARNING)
     problems = []
-    async with running_inference(bot, None, live=False, beam=beam, translates=translates) as running:
+    languages = languages_of(keys, bot.config.languages)
+    async with running_inference(bot, None, False, beam, languages, translates) as running:
         with progress() as bar:
             task = bar.add_task("Transcribing", total=len(keys))
             async for recording, heard in replay_recordings(running.inference, keys, bot.config.call_language()):
@@ -96,7 +108,7 @@ async def _transcribe(
                 else:
                     hypotheses = [(h.text, h.weight) for h in (heard.hypotheses if heard else ())]
                     english = [(h.text, h.weight) for h in (heard.english if heard else ())]
-                    # Speech that was in English, or that Vosk heard, comes back as it was.
+                    # Speech that was in English, or that Whisper did not hear, comes back as it was.
                     both = [hypotheses, english if heard and heard.latest.english else []]
                     store.put([(keys[recording], json.dumps(both if translates else hypotheses).encode())])
                 bar.advance(task)

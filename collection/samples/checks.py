@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from asr.hypotheses import NBest, bare
-from asr.language import whisper_code
+from asr.language import language_code
 from asr.vad.detector import WINDOW_MS, VoiceDetector
 from collection.campaign import CampaignLocale
 from collection.values import Flag, SampleTranscript
@@ -52,7 +52,7 @@ def word_flags(
     cell = locale.cells.get(intent)
     best = bare(hypotheses[0].text)
     found = {
-        Flag.WRONG_LANGUAGE: whisper_code(transcript.language) != whisper_code(locale.language),
+        Flag.WRONG_LANGUAGE: language_code(transcript.language) != language_code(locale.language),
         Flag.READ_EXAMPLE: cell and any(_reads(hypotheses, text) for text in (cell.description, *cell.examples)),
         Flag.DUPLICATE: any(fuzz.ratio(best, bare(text)) >= _SAID_BEFORE for text in said_before),
         Flag.PERSONAL_DATA: any(_is_personal(hypothesis.text, locale.language) for hypothesis in hypotheses),

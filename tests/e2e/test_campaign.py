@@ -173,7 +173,7 @@ def test_every_acknowledged_sample_survives_the_kill_and_plays(study):
             assert_kept(study.folder, person)
     stored = rows(study.folder, "SELECT * FROM samples")
     assert {(row["language"], row["channel"]) for row in stored} == {(t, c) for t in QUOTAS for c in ("phone", "web")}
-    assert {row["recogniser"] for row in stored} == {"openai/whisper-base"}
+    assert {row["recogniser"] for row in stored} == {"nvidia/parakeet-tdt-0.6b-v3"}
     assert max(len(json.loads(row["hypotheses"])) for row in stored) > 1
 
 

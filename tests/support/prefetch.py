@@ -3,7 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from bot.models.pretrained import encoder_folder, plain_folder, whisper_folder
+from asr.kinds import RecogniserKind
+from bot.inference.recognisers import TRANSDUCER
+from bot.models.pretrained import encoder_folder, plain_folder, recogniser_folder, whisper_folder
 from bot.models.voices import voice_file
 from tests.support.llama import SMOL
 from tests.support.values import SMALL_ENCODER
@@ -11,6 +13,7 @@ from tests.support.values import SMALL_ENCODER
 if __name__ == "__main__":
     with ThreadPoolExecutor(6) as pool:
         fetches = [
+            pool.submit(recogniser_folder, TRANSDUCER, RecogniserKind.TRANSDUCER, Path(), "int8"),
             pool.submit(encoder_folder, "sentence-transformers/LaBSE", Path(), "int8"),
             pool.submit(encoder_folder, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", Path(), "int8"),
             pool.submit(encoder_folder, SMALL_ENCODER, Path(), "int8"),

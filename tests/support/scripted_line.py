@@ -29,7 +29,7 @@ def presses(key):
 
 class ScriptedLine:
     def __init__(self, answers, language):
-        self.answers, self.language = list(answers), language
+        self.answers, self.language, self.hints = list(answers), language, []
         self.said, self.texts, self.endings, self.secrets = [], [], [], []
 
     def choose_language(self, language):
@@ -40,7 +40,8 @@ class ScriptedLine:
         self.texts += [prompt.text for prompt in prompts]
         return True
 
-    async def ask(self, *prompts, expect=Expect.REQUEST, secret=False, each_key=False):
+    async def ask(self, *prompts, expect=Expect.REQUEST, secret=False, each_key=False, hints=None):
+        self.hints.append(hints)
         await self.say(*prompts)
         self.secrets.append(secret)
         upcoming = self.answers[0] if self.answers else SILENCE

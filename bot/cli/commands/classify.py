@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from typing import Annotated
 
 import typer
+from pydantic import TypeAdapter, ValidationError
 
-from bot.cli.options import AsJson, BotFolder, Language
-from bot.cli.output import prediction_fields, print_json, stdout, verdict
+from asr.hypotheses import WIDEST_BEAM, Hypothesis, NBest, merge
+from bot.cli.expecting import question_named
+from bot.cli.options import AsJson, BotFolder, Expecting, Language
+from bot.cli.output import answer, prediction_fields, print_json, stdout, verdict
 from bot.config.folder import open_bot
 from bot.errors import BotError
 from bot.inference.text import TextClassifier
@@ -15,24 +18,39 @@ from bot.terminal import note, printable
 from bot.training.pipeline import trained_model
 from nlu.data.limits import LONGEST_TEXT
 
+_TEXTS = TypeAdapter(list[str])
+
 
 def command(
     texts: Annotated[
         list[str] | None, typer.Argument(metavar="[TEXT]...", help="With none, lines are read from standard input.")
     ] = None,
     language: Language = None,
+    expect: Expecting = None,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
     requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
     bot = open_bot(folder)
+    question = question_named(bot, expect)(language or bot.config.languages[0]) if expect is not None else None
     predict = TextClassifier(bot, trained_model(bot))
     for text in requests:
-        prediction = predict([(text, 1)], language) if text.strip() else None
+        hypotheses = _n_best(text) if question else (Hypothesis(text, 1),) * bool(text.strip())
+        prediction = predict([(h.text, h.weight) for h in hypotheses], language) if hypotheses else None
+        value = {"value": question.value(hypotheses)} if question else {}
         if as_json:
-            print_json({"text": text, **prediction_fields(prediction), "language": language})
+            print_json({"text": text, **prediction_fields(prediction), "language": language, **value})
         else:
-            stdout.print(verdict(prediction), f" {printable(text)}")
+            stdout.print(answer(value["value"]) if question else verdict(prediction), f" {printable(text)}")
+
+
+def _n_best(text: str) -> NBest:
+    """A JSON array of texts is a list of hypotheses, best first. Each weighs half as much as the one before."""
+    try:
+        texts = _TEXTS.validate_json(text)
+    except ValidationError:
+        texts = [text]
+    return merge(Hypothesis(each, 0.5**rank) for rank, each in enumerate(texts[:WIDEST_BEAM]))
 
 
 def _lines() -> Iterator[str]:

@@ -31,7 +31,7 @@ from bot.training.pipeline import trained_model
 from nlu.data.examples import Request
 from nlu.data.limits import LONGEST_TEXT
 from nlu.prediction.decision import Prediction
-from telephony.line import Answer, Expect, Prompt
+from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
 from telephony.twilio.numbers import dialled_number
 
 
@@ -57,7 +57,12 @@ class TypedLine:
         return True
 
     async def ask(
-        self, *prompts: Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, each_key: bool = False
+        self,
+        *prompts: Prompt,
+        expect: Expect = Expect.REQUEST,
+        secret: bool = False,
+        each_key: bool = False,
+        hints: Hints = NO_HINTS,
     ) -> Answer[TurnResult]:
         await self.say(*prompts)
         if prompts:

@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
-from bot.call.replay import replay_recordings
-from bot.cli.options import AsJson, BotFolder, Channel, Language
-from bot.cli.output import heard_fields, print_hypotheses, print_json, stdout, verdict
+from bot.call.replay import languages_of, replay_recordings
+from bot.cli.expecting import Question, question_named
+from bot.cli.options import AsJson, BotFolder, Channel, Expecting, Language
+from bot.cli.output import answer, heard_fields, print_hypotheses, print_json, stdout, verdict
 from bot.cli.recordings import recordings_at
 from bot.config.folder import open_bot
 from bot.errors import EXPLAINED
@@ -38,6 +39,7 @@ def command(
     ] = None,
     language: Language = None,
     channel: Channel = None,
+    expect: Expecting = None,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -46,6 +48,9 @@ def command(
     if not (paths or calls):
         raise typer.BadParameter("Give recordings, the ids of stored calls, or --calls.")
     stored = [str(path) for path in paths or () if _CALL_ID.fullmatch(str(path)) and not path.exists()]
+    question = question_named(bot, expect) if expect is not None else None
+    if question and (stored or calls):
+        raise typer.BadParameter("It is for recordings, not for stored calls.", param_hint="--expect")
     recordings, failures = [], 0
     if stored or calls:
         from bot.cli.commands.replay_calls import replay_calls
@@ -63,8 +68,9 @@ def command(
 
     async def run() -> None:
         nonlocal failures
-        async with running_inference(bot, model, live=False) as running:
-            results = replay_recordings(running.inference, recordings, bot.config.call_language(), channel)
+        languages = languages_of(recordings, bot.config.languages)
+        async with running_inference(bot, model, live=False, languages=languages) as running:
+            results = replay_recordings(running.inference, recordings, bot.config.call_language(), channel, question)
             with progress() as bar:
                 task = bar.add_task("Replaying", total=len(recordings))
                 async for recording, outcome in results:
@@ -74,7 +80,7 @@ def command(
                         failures += 1
                         _show_error(recording.name, outcome, as_json)
                     else:
-                        _show(recording.name, recording.language or bot.config.languages[0], outcome, as_json)
+                        _show(recording.name, recording.language or bot.config.languages[0], outcome, question, as_json)
                     bar.advance(task)
                     bar.start()
 
@@ -82,13 +88,15 @@ def command(
     raise typer.Exit(1 if failures else 0)
 
 
-def _show(path: str, assumed_language: str, heard: TurnResult | None, as_json: bool) -> None:
-    language = heard.latest.language.current if heard else assumed_language
+def _show(path: str, assumed: str, heard: TurnResult | None, question: Question | None, as_json: bool) -> None:
+    language, hypotheses = (heard.latest.language.current, heard.hypotheses) if heard else (assumed, ())
+    value = {"value": question(language).value(hypotheses)} if question else {}
     if as_json:
-        print_json({"path": path, "language": language, **heard_fields(heard)})
+        print_json({"path": path, "language": language, **heard_fields(heard), **value})
     else:
-        stdout.print(f"{printable(path)} ({language})", verdict(heard.prediction if heard else None))
-        print_hypotheses(heard.hypotheses if heard else (), indent=2)
+        result = answer(value["value"]) if question else verdict(heard.prediction if heard else None)
+        stdout.print(f"{printable(path)} ({language})", result)
+        print_hypotheses(hypotheses, indent=2)
 
 
 def _show_error(path: str, error: Exception, as_json: bool) -> None:

@@ -58,7 +58,8 @@ def replay_calls(
 
     async def run() -> int:
         changes = 0
-        async with running_inference(bot, model, live=False) as running:
+        languages = [parts[-1]["language"] for _, parts in requests if _has_audio(parts)]
+        async with running_inference(bot, model, live=False, languages=languages) as running:
             at_once = running.inference.scheduler.full_load
             for batch in (requests[start : start + at_once] for start in range(0, len(requests), at_once)):
                 results = await asyncio.gather(

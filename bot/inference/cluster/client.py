@@ -12,12 +12,14 @@ from urllib.parse import urlsplit
 import aiohttp
 import structlog
 
+from asr.kinds import RecogniserKind
 from bot.errors import BotError, InferenceError, Unreachable
 from bot.inference import device
 from bot.inference.cluster import protocol
 from bot.inference.cluster.protocol import Capabilities, InferenceRequest, Requirements
 from bot.inference.device import Device
 from bot.inference.jobs import Job, TurnResult
+from bot.inference.plan import RecogniserTable
 from nlu.retries import retried
 
 T = TypeVar("T")
@@ -44,7 +46,7 @@ class ClusterClient:
         self._name = f"The cluster at {urlsplit(url).netloc.rpartition('@')[2]}"
         self._watching: asyncio.Task[None] | None = None
 
-    async def start(self, max_calls: int | None) -> Device:
+    async def start(self, max_calls: int | None) -> tuple[Device, RecogniserTable]:
         """Returns once a replica has loaded the model, with what the queue should take the cluster for."""
         self._http = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_S)
@@ -58,8 +60,9 @@ class ClusterClient:
         if self._live:
             self._watching = asyncio.create_task(self._watch(), context=contextvars.Context())
             concurrency = max(_LEAST_CONCURRENCY, (max_calls or DEFAULT_MAX_CALLS) // _CALLS_A_JOB)
-        models = replace(device.cpu(), default_whisper=offer.whisper, compute_type=offer.compute_type)
-        return replace(models, concurrency=concurrency, batch_size=1, default_max_calls=DEFAULT_MAX_CALLS)
+        sizes = replace(device.cpu(), concurrency=concurrency, batch_size=1, default_max_calls=DEFAULT_MAX_CALLS)
+        table = RecogniserTable(offer.recognisers, (offer.whisper, RecogniserKind.WHISPER))
+        return replace(sizes, compute_type=offer.compute_type), table
 
     async def close(self) -> None:
         if self._watching:

@@ -2,14 +2,15 @@
 
 import base64
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
 from pydantic import Field, TypeAdapter
 
 from asr.hypotheses import WIDEST_BEAM, NBest
+from asr.kinds import RecogniserKind
 from asr.language import LanguageChoice
-from asr.recogniser import Recognition, Segment
+from asr.recogniser import Expected, Recognition, Segment
 from bot.config.folder import Bot
 from bot.inference.jobs import Job, TurnResult
 from bot.inference.planning import text_translator
@@ -43,6 +44,8 @@ class Requirements:
     languages: tuple[str, ...]
     translates: bool
     translator: str | None
+    # Recognisers are loaded for these too, but need not know them.
+    optional_languages: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Capabilities:
 
     whisper: str
     compute_type: str
+    # The name and kind of each language's recogniser, by its code.
+    recognisers: dict[str, tuple[str, RecogniserKind]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -66,18 +71,21 @@ class InferenceRequest:
     earlier_english: NBest
     ending: str | None
     classify: bool
+    expected: Expected = field(default_factory=Expected)
 
     @classmethod
     def of(cls, job: Job, needs: Requirements, beam: int) -> Self:
         said = job.speech
-        speech, digits = (_packed(said.audio), said.digits) if isinstance(said, Segment) else (said, False)
+        speech, expected = (_packed(said.audio), said.expected) if isinstance(said, Segment) else (said, Expected())
         ending = _packed(job.ending) if job.ending else None
         classify = bool(job.model_version)
-        return cls(needs, beam, speech, said.language, digits, job.earlier, job.earlier_english, ending, classify)
+        earlier = (job.earlier, job.earlier_english)
+        return cls(needs, beam, speech, said.language, expected.dictation, *earlier, ending, classify, expected)
 
     def to_recognise(self) -> Job:
         said = self.speech
-        speech = Segment(_unpacked(said), self.language, self.digits) if isinstance(said, str) else said
+        expected = replace(self.expected, dictation=self.digits)
+        speech = Segment(_unpacked(said), self.language, expected) if isinstance(said, str) else said
         ending = _unpacked(self.ending) if self.ending else None
         return Job(speech, self.earlier, None, ending, earlier_english=self.earlier_english)
 
@@ -86,9 +94,11 @@ REQUIREMENTS_JSON, CAPABILITIES_JSON = TypeAdapter(Requirements), TypeAdapter(Ca
 REQUEST_JSON, RESULT_JSON = TypeAdapter(InferenceRequest), TypeAdapter(TurnResult)
 
 
-def requirements_of(bot: Bot, model: SavedModel | None, languages: tuple[str, ...], translates: bool) -> Requirements:
+def requirements_of(
+    bot: Bot, model: SavedModel | None, required: tuple[str, ...], optional: tuple[str, ...], translates: bool
+) -> Requirements:
     name, thresholds = (name_of(model), model.thresholds) if model else (None, None)
-    return Requirements(name, thresholds, languages, translates, text_translator(bot, model))
+    return Requirements(name, thresholds, required, translates, text_translator(bot, model), optional)
 
 
 def name_of(model: SavedModel) -> ModelName:

@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import ctranslate2
 import pytest
 
 from asr.errors import RecognitionError
 from asr.hypotheses import bare
 from asr.language import LanguageChoice
-from asr.recogniser import Segment
+from asr.recogniser import Expected, Segment
 from asr.whisper.model import Whisper
+from asr.whisper.script import in_script_of
 from bot.inference.device import load_cublas
 from bot.models.pretrained import plain_folder, whisper_folder
-from tests.support.sounds import hiss, joined, trimmed
+from tests.support.sounds import hiss, joined, music, trimmed
 from tests.support.values import BALANCE, FREEZE
 
 ENGLISH = LanguageChoice("en-GB")
@@ -82,7 +85,11 @@ def test_on_a_gpu_a_batched_result_matches_the_single_one(speak, tmp_path):
 
 def test_translation_leaves_the_transcript_as_it_was_and_skips_english_and_numbers(whisper, speak, tmp_path):
     german = segment(speak(GERMAN, "de"), LanguageChoice("de-DE"))
-    segments = [german, segment(speak(BALANCE)), Segment(speak("vier zwei", "de"), german.language, digits=True)]
+    segments = [
+        german,
+        segment(speak(BALANCE)),
+        Segment(speak("vier zwei", "de"), german.language, Expected(dictation=True)),
+    ]
     translating = Whisper(whisper_folder("openai/whisper-base", tmp_path, "int8"), translates=True)
     translated, english, number = translating.recognise(segments, 5)
     (plain,) = whisper.recognise([german], 5)
@@ -104,3 +111,30 @@ def test_a_model_shaped_like_turbo_is_refused_for_translation_under_any_name(tmp
     assert Whisper(tmp_path / "converted").knows("de")
     with pytest.raises(RecognitionError, match="not trained to translate"):
         Whisper(tmp_path / "converted", translates=True)
+
+
+@pytest.mark.parametrize("text", ["Yes.", "No.", "Yes, but wait.", "Operator."])
+def test_listening_for_yes_or_no_changes_no_other_answer(whisper, speak, text):
+    asked = replace(segment(speak(text)), expected=Expected(("yes", "no", "yeah", "nope")))
+    assert bare(whisper.recognise([asked], 5)[0].hypotheses[0].text) == bare(text)
+
+
+def test_a_bots_rare_word_is_spelt_its_way(whisper, speak):
+    plain = segment(speak("I would like to close my Flexy Saver account."))
+    boosted = replace(plain, expected=Expected(vocabulary=("Flexisaver",)))
+    assert ["Flexisaver" in each.hypotheses[0].text for each in whisper.recognise([plain, boosted], 5)] == [False, True]
+
+
+def test_a_screen_passes_speech_and_holds_back_music(whisper, speak):
+    assert whisper.with_speech([segment(music(2000)), segment(speak("Thank you.")), segment(hiss(900, 0.1))]) == [1]
+
+
+@pytest.mark.slow
+def test_turbo_hears_no_words_in_music_and_says_a_short_word_once(whisper, speak, tmp_path):
+    turbo = Whisper(whisper_folder("openai/whisper-large-v3-turbo", tmp_path, "int8"), screen=whisper)
+    on_hold, thanks = turbo.recognise([segment(music(2000)), segment(speak("Thank you."))], 5)
+    assert on_hold.hypotheses == () and bare(thanks.hypotheses[0].text) == "thankyou"
+
+
+def test_chinese_is_written_in_the_script_of_its_variety():
+    assert [in_script_of(tag, "银行帳戶") for tag in ("zh", "zh-TW", "ja")] == ["银行帐户", "銀行帳戶", "银行帳戶"]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from asr.kinds import RecogniserKind
 from asr.vad.detector import WINDOW_MS
 from bot.call.messages import (
     AudioWindow,
@@ -27,7 +28,7 @@ from tests.support.values import heard
 class Driver:
     def __init__(self, expect=Expect.REQUEST, prompt_ms=0):
         self.now_ms, self.outputs = 0, []
-        self.machine = TurnTaking(ON_A_CALL, 0)
+        self.machine = TurnTaking(ON_A_CALL, 0, RecogniserKind.WHISPER.traits)
         self.ask(expect, prompt_ms)
 
     def ask(self, expect=Expect.REQUEST, prompt_ms=0):

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
+from asr.hypotheses import Hypothesis
 from bot.config.folder import open_bot
 from bot.dialogue.catalog import build_catalog
 from nlu.prediction.decision import Decision, Prediction
 from telephony.line import Answer
-from tests.support.scripted_line import SILENCE, converse, presses, says, sure
+from tests.support.scripted_line import SILENCE, converse, presses, says, sure, unsure
 from tests.support.values import AGENT, heard
 
 FEES = ("price_inquiry", "disputed_charge")
@@ -72,3 +73,18 @@ async def test_a_bot_that_predicts_parents_routes_by_them_and_names_them_by_thei
     assert catalog.menu == [{"1": "fees"}]
     assert catalog.prompts["en"]["confirm.fees"].text == "Did you mean price, disputed?"
     assert (await converse(catalog, sure("fees"))).endings == [AGENT]
+
+
+@pytest.mark.parametrize("answer", ["Two.", "2", "Disputed."])
+async def test_at_a_menu_an_options_key_or_name_is_listened_for_and_may_be_said(tmp_path, answer):
+    line = await converse(fees_script(tmp_path), says("blah"), says("blah"), says(answer))
+    assert line.hints[2].answers[:4] == ("one", "two", "price", "disputed")
+    assert "reply.disputed_charge" in line.said
+
+
+async def test_an_answer_that_may_be_yes_or_no_neither_confirms_nor_ends_the_call(tmp_path):
+    either = Answer(replace(heard("no"), hypotheses=(Hypothesis("no", 0.5), Hypothesis("yes", 0.5))))
+    line = await converse(fees_script(tmp_path), unsure(FEES[0]), either, says("Yes."), either, presses("0"))
+    assert line.hints[1].answers == ("yes", "no", "yeah", "nope")
+    assert line.said[2:5] == ["confirm.price_inquiry", "yes_or_no", "reply.price_inquiry"]
+    assert "goodbye" not in line.said

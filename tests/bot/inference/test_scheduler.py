@@ -6,6 +6,7 @@ from asr.language import LanguageChoice
 from asr.recogniser import Segment
 from bot.errors import InferenceError
 from bot.inference.jobs import Job, JobPriority
+from bot.inference.plan import RecogniserTable
 from bot.inference.scheduler import NARROW_BEAM, Scheduler
 from telephony.audio import Audio
 from tests.support.values import heard
@@ -47,7 +48,9 @@ async def make():
 
     def make(concurrency=1, batch_size=1, capacity=10, **options):
         executor = HeldExecutor()
-        made.append(Scheduler(executor, concurrency, batch_size, capacity, **options))
+        made.append(
+            Scheduler(executor, concurrency, batch_size, capacity, batch_key=RecogniserTable().batch_key, **options)
+        )
         return made[-1], executor
 
     yield make

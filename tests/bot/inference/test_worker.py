@@ -10,14 +10,16 @@ import psutil
 import pytest
 
 from asr.errors import RecognitionError
+from asr.kinds import RecogniserKind
 from asr.language import LanguageChoice
 from asr.recogniser import Segment
 from bot.call.replay import replay_audio
 from bot.config.schema import Models
 from bot.errors import InferenceError
-from bot.inference import device, planning
+from bot.inference import device, recognisers
+from bot.inference.device import WHISPER_BASE
 from bot.inference.jobs import Job
-from bot.inference.plan import WorkerPlan
+from bot.inference.plan import RecogniserPlan, WorkerPlan
 from bot.inference.startup import running_inference
 from bot.inference.worker import Worker
 from bot.models.pretrained import whisper_folder
@@ -31,7 +33,7 @@ def job(speak):
     return Job(Segment(speak(FREEZE), LanguageChoice("en")), (), None)
 
 
-def on_device(bank, name, whisper=None):
+def on_device(bank, name, whisper=WHISPER_BASE):
     return replace(bank.bot, config=bank.bot.config.model_copy(update={"models": Models(device=name, whisper=whisper)}))
 
 
@@ -47,9 +49,8 @@ async def test_a_bad_job_fails_alone(running, job):
 
 
 async def test_a_worker_that_dies_or_hangs_is_replaced(job, tmp_path):
-    worker = Worker(
-        WorkerPlan(device.cpu(), whisper_folder("openai/whisper-base", tmp_path, "int8"), None), hung_after_s=60
-    )
+    whisper = RecogniserPlan("base", RecogniserKind.WHISPER, whisper_folder(WHISPER_BASE, tmp_path, "int8"), ("en",))
+    worker = Worker(WorkerPlan(device.cpu(), (whisper,), None), hung_after_s=60)
     await worker.start()
     try:
         os.kill(worker.pid, signal.SIGSTOP)
@@ -70,7 +71,7 @@ async def test_a_worker_that_dies_or_hangs_is_replaced(job, tmp_path):
 
 async def test_a_language_that_whisper_lacks_is_found_at_start(bank):
     with pytest.raises(InferenceError, match="does not know zu"):
-        async with running_inference(bank.bot, None, live=True, languages=["en", "zu"]):
+        async with running_inference(on_device(bank, "cpu"), None, live=True, languages=["en", "zu"]):
             pass
 
 
@@ -79,7 +80,7 @@ def broken_gpu(monkeypatch):
     """A GPU is reported, so the worker really tries CUDA, and fails as it does without cuBLAS."""
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     monkeypatch.setattr(device, "has_gpu", lambda: True)
-    monkeypatch.setattr(planning, "whisper_folder", lambda _, at, __: whisper_folder("openai/whisper-base", at, "int8"))
+    monkeypatch.setattr(recognisers, "recogniser_folder", lambda name, _, at, __: whisper_folder(name, at, "int8"))
 
 
 async def test_a_broken_gpu_fails_at_start_with_the_fix_when_it_was_asked_for(bank, broken_gpu):

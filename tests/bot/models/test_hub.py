@@ -10,6 +10,7 @@ from bot.cli.commands.data.common import CURATION_ENCODER
 from bot.config.schema import Models
 from bot.errors import DownloadError
 from bot.inference import device
+from bot.inference.recognisers import TRANSDUCER
 from bot.models import hub
 from bot.models.voices import default_voices, voice_file
 
@@ -48,7 +49,7 @@ def fake_hub(tmp_path, monkeypatch):
             error.response = SimpleNamespace(status_code=fake.pinned_status)
             raise error
 
-    def model_info(name, revision):
+    def model_info(name, revision, timeout):
         check(revision)
         return SimpleNamespace(sha=revision or "latest", siblings=[SimpleNamespace(rfilename="config.json")])
 
@@ -65,7 +66,14 @@ def fake_hub(tmp_path, monkeypatch):
 
 
 def test_the_default_models_and_voices_are_asked_for_by_commit(fake_hub):
-    for name in (device.cpu().default_whisper, device.cuda().default_whisper, Models().encoder, CURATION_ENCODER):
+    for name in (
+        TRANSDUCER,
+        WHISPER,
+        device.WHISPER_SMALL,
+        device.cuda().default_whisper,
+        Models().encoder,
+        CURATION_ENCODER,
+    ):
         hub.download_model(name)
     for voice in default_voices():
         voice_file(voice)

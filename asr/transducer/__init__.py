@@ -1,0 +1,1 @@
+"""Parakeet, a token-and-duration transducer (TDT), with a beam search of our own."""
