@@ -38,6 +38,7 @@ _TRAITS = {
         SegmentationPolicy(3000, 9600, shortens_pauses=True),
         WHOLE_DICTATION,
         lambda segment, on_gpu: segment.audio.duration_ms // 5000 if on_gpu else id(segment),
+        tells_sentence_ends=True,
     ),
     RecogniserKind.WHISPER: Traits(
         SegmentationPolicy(4000, 9600),

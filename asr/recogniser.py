@@ -107,3 +107,5 @@ class Traits:
     dictation: SegmentationPolicy
     # Of a segment, and whether it will run on a GPU. Segments are batched only if this is equal.
     batch_key: Callable[[Segment, bool], Hashable]
+    # Whether its results have a `sentence_end`, which makes the turn model needless.
+    tells_sentence_ends: bool = False

@@ -39,6 +39,8 @@ from telephony.files import read_audio
 
 LANGUAGES = ["en", "es", "fr", "it", "ru"]
 MOST_FALSE = 0.02
+# The transducer never wrote an expected answer for another word here, so its fit would grow without end.
+MOST_FOR_TRANSCRIBED = 7
 
 
 def single_words(sounds, language):
@@ -126,7 +128,7 @@ def main():
         return -np.mean(np.log(np.fromiter(each, float) + 1e-4))
 
     fitted = Calibration(
-        *minimize(loss, [0.5, -0.2, 0, 0], bounds=[(0, None), (None, 0), (0, None), (None, None)]).x.tolist()
+        *minimize(loss, [0.5, -0.2, 0, 0], bounds=[(0, None), (None, 0), (0, MOST_FOR_TRANSCRIBED), (None, None)]).x.tolist()
     )
     while outcomes(fitted, scored)[1] > MOST_FALSE:
         fitted = replace(fitted, offset=fitted.offset - 0.1)

@@ -31,7 +31,7 @@ from telephony.files import read_audio
 
 NEVER_MS = 10**6
 # No wait is shorter than this, so shorter pauses teach nothing.
-SHORTEST_WAIT_MS = 500
+SHORTEST_WAIT_MS = 450
 WINDOW_BYTES = 256
 
 
@@ -66,7 +66,7 @@ async def collect(bot, manifest):
         return await asyncio.gather(*map(one, read_manifest(manifest)))
 
 
-def report(name, cues, sure, lengths_ms, recording):
+def report(name, table, cues, sure, lengths_ms, recording):
     finished, useful = lengths_ms == NEVER_MS, lengths_ms >= SHORTEST_WAIT_MS
 
     def weights(rows):
@@ -77,9 +77,10 @@ def report(name, cues, sure, lengths_ms, recording):
     waits = np.zeros(len(cues))
     for train, test in GroupKFold(5).split(cues, groups=recording):
         fitted = weights(train)
-        waits[test] = [endpointing.wait_for(fitted, cues[row], sure[row]) for row in test]
+        waits[test] = [endpointing.wait_for(fitted, table, cues[row], sure[row]) for row in test]
     print(f"{name} = {tuple(weights(np.arange(len(cues))).round(2).tolist())}")
-    for load, used in (("at ease", waits), ("under pressure", waits.clip(*endpointing.UNDER_PRESSURE_MS))):
+    pressed = {"under pressure": waits.clip(*endpointing.UNDER_PRESSURE_MS)} if table is endpointing.WAITS else {}
+    for load, used in {"at ease": waits, **pressed}.items():
         cut_off = np.unique(recording[~finished & (lengths_ms > used)])
         p50, p95 = np.percentile(used[finished & ~np.isin(recording, cut_off)], [50, 95])
         print(f"  {load}: cut off {len(cut_off) / finished.sum():.1%}, last wait p50 {p50:.0f} ms, p95 {p95:.0f} ms")
@@ -89,19 +90,25 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("manifest", type=Path, help="English recordings, one request each")
     parser.add_argument("pauses", type=Path)
+    parser.add_argument("--bot", type=Path, help="whose recogniser to fit for; the built-in bot if not given")
     options = parser.parse_args()
-    bot = open_bot(None)
+    bot = open_bot(options.bot)
     if not options.pauses.exists():
         options.pauses.write_bytes(pickle.dumps(asyncio.run(collect(bot, options.manifest))))
-    words = build_catalog(bot).words[bot.config.languages[0]]
+    words, recordings = build_catalog(bot).words[bot.config.languages[0]], pickle.loads(options.pauses.read_bytes())
+    tells_ends = any(heard.latest.sentence_end for pauses in recordings for heard, _, _ in pauses)
     rows = [
         (endpointing.cues(words, heard, timing), endpointing.is_sure(heard), length_ms, number)
-        for number, pauses in enumerate(pickle.loads(options.pauses.read_bytes()))
+        for number, pauses in enumerate(recordings)
         for heard, timing, length_ms in pauses
+        if heard.latest.sentence_end or not tells_ends
     ]
     cues, *rest = map(np.array, zip(*rows, strict=True))
-    report("WITH_TURN_MODEL", cues, *rest)
-    report("WITHOUT_TURN_MODEL", cues[:, :-1], *rest)
+    if tells_ends:
+        report("WITH_SENTENCE_END", endpointing.SENTENCE_END_WAITS, cues, *rest)
+    else:
+        report("WITH_TURN_MODEL", endpointing.WAITS, cues, *rest)
+        report("WITHOUT_TURN_MODEL", endpointing.WAITS, cues[:, :-1], *rest)
 
 
 if __name__ == "__main__":

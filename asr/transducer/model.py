@@ -23,13 +23,14 @@ from telephony.audio import Samples
 
 # Short answers and dictation are worth a wider search than a request, whose wording hardly changes its intent.
 _WIDE = Limits(beam=10, margin=10)
+_LEAST_WEIGHT = 0.01
 _FOR_ANSWERS = Limits(beam=6, margin=20)
 # The mean log-probability of a token, under which the speech may be in another language.
 _LEAST_FLUENCY = -0.1
 
 
 class Transducer:
-    calibration = Calibration(heard=0.3, prior=-0.2, transcribed=6.67, offset=-4.09)
+    calibration = Calibration(heard=0.33, prior=-0.19, transcribed=7.0, offset=-4.38)
 
     def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", cores: int = 1) -> None:
         self._encode: Callable[[Sequence[Samples]], list[Samples]]
@@ -75,10 +76,12 @@ class Transducer:
             ]
             hypotheses = self.calibration.weigh(scored, hypotheses)
         doubtful = found[0].log_probability < _LEAST_FLUENCY * len(found[0].tokens)
-        most = _WIDE.beam if expected.dictation else beam
+        if expected.dictation:
+            # A dialogue takes the first that passes its checks, so one that was hardly heard must not be offered.
+            hypotheses = merge(each for each in hypotheses if each.weight >= _LEAST_WEIGHT)
         if not hypotheses:
             return Recognition((), segment.language, may_be_foreign=True)
-        return Recognition(merge(hypotheses, most), language, (), doubtful, self._sentence_end(found, penalties))
+        return Recognition(merge(hypotheses, _WIDE.beam if expected.dictation else beam), language, (), doubtful, self._sentence_end(found, penalties))
 
     def _sentence_end(self, found: Sequence[Transcript], penalties: Samples) -> tuple[float, float]:
         stops, weights = self._vocabulary.full_stops, np.exp([each.score - found[0].score for each in found])

@@ -18,12 +18,15 @@ _HESITATION_MS = 1700
 # Between two groups of a number, a caller looks back at the card or the label.
 _DICTATION_MS = 2200
 
-# Logistic regressions for "the caller has finished", with and without the turn model, and the wait at each
-# probability. Fitted on the pauses in MInDS-14's English training recordings by benchmarks/fit_endpointing.py.
+# Logistic regressions for "the caller has finished", and the wait at each probability. Fitted on the pauses in
+# MInDS-14's English training recordings by benchmarks/fit_endpointing.py. The first pair is for a recogniser that
+# tells where sentences end, to which the turn model added nothing. The others were fitted with whisper-base.
+WITH_SENTENCE_END = (-1.61, 0.34, 0.18, 0.39, 0.0, 3.26, -0.84, -0.18, -1.02, 0.56, -0.04)
+SENTENCE_END_WAITS = {0.1: 2400, 0.22: 1500, 0.72: 1500, 0.8: 500}
 WITH_TURN_MODEL = (-0.86, 0.23, 0.84, 1.36, -1.05, 3.72, -0.6, 0.28, -1.23, 0.26)
 WITHOUT_TURN_MODEL = (-0.72, 0.25, 1.22, 1.85, -1.6, 3.67, -0.73, -0.1, -1.21)
 WAITS = {0.6: _HESITATION_MS, 0.7: 1400, 0.72: 700, 0.97: 600}
-# A busy machine cannot answer at the shortest waits anyway. The talk-over which that saves pays for shorter long ones.
+# A busy Whisper cannot answer at the shortest waits anyway. The talk-over which that saves pays for shorter long ones.
 UNDER_PRESSURE_MS = (900, 1220)
 
 
@@ -36,8 +39,10 @@ def wait_ms(words: Mapping[str, WordMatcher], expect: Expect | None, heard: Turn
     if spoken.is_short_answer(heard.hypotheses):
         # After an open question, "yes" is usually how a request begins.
         return _OPENER_MS if expect is Expect.REQUEST and spoken.agrees(heard.hypotheses) else _ANSWER_MS
+    if heard.latest.sentence_end:
+        return wait_for(WITH_SENTENCE_END, SENTENCE_END_WAITS, cues(spoken, heard, timing), is_sure(heard))
     weights = WITHOUT_TURN_MODEL if heard.sounds_finished is None else WITH_TURN_MODEL
-    wait = wait_for(weights, cues(spoken, heard, timing), is_sure(heard))
+    wait = wait_for(weights, WAITS, cues(spoken, heard, timing), is_sure(heard))
     return int(np.clip(wait, *UNDER_PRESSURE_MS)) if heard.under_pressure else wait
 
 
@@ -45,10 +50,10 @@ def is_sure(heard: TurnResult) -> bool:
     return heard.prediction is not None and heard.prediction.decision is Decision.ACT
 
 
-def wait_for(weights: Sequence[float], cues: Sequence[float], sure: bool) -> int:
+def wait_for(weights: Sequence[float], waits: Mapping[float, int], cues: Sequence[float], sure: bool) -> int:
     """Words that make no clear request may be the first half of one, however finished they sound."""
     finished = 1 / (1 + math.exp(-sum(weight * cue for weight, cue in zip(weights, cues, strict=False))))
-    return max(round(np.interp(finished, list(WAITS), list(WAITS.values()))), 0 if sure else _OPENER_MS)
+    return max(round(np.interp(finished, list(waits), list(waits.values()))), 0 if sure else _OPENER_MS)
 
 
 def cues(words: WordMatcher, heard: TurnResult, timing: SpeechTiming) -> list[float]:
@@ -66,10 +71,16 @@ def cues(words: WordMatcher, heard: TurnResult, timing: SpeechTiming) -> list[fl
         share(words.opens_with_filler),
         math.log(max(timing.voiced_ms, 100) / 1000),
         min(max(timing.pauses_ms, default=0), 1500) / 1000,
-        _log_odds(0.5 if heard.sounds_finished is None else heard.sounds_finished),
+        *_signs_of_an_end(heard),
     ]
 
 
-def _log_odds(probability: float) -> float:
-    bounded = min(max(probability, 0.01), 0.99)
+def _signs_of_an_end(heard: TurnResult) -> list[float]:
+    if end := heard.latest.sentence_end:
+        return [_log_odds(end[0]), _log_odds(end[1], least=0.0001)]
+    return [] if heard.sounds_finished is None else [_log_odds(heard.sounds_finished)]
+
+
+def _log_odds(probability: float, least: float = 0.01) -> float:
+    bounded = min(max(probability, least), 1 - least)
     return math.log(bounded / (1 - bounded))

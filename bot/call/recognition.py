@@ -98,7 +98,8 @@ class Recognitions:
             vocabulary = tuple(setting_for(self._inference.vocabulary, language.current) or ())
             speech = Segment(self._audio(request), language, Expected(answers, vocabulary=vocabulary))
         model_version = self._inference.model_version if request.may_be_last else None
-        audio = self._input_audio.audio(ending) if self._live and request.may_be_last else None
+        wants_turn_model = self._live and not self._inference.recognisers.traits(language.current).tells_sentence_ends
+        audio = self._input_audio.audio(ending) if wants_turn_model and request.may_be_last else None
         return Job(speech, earlier, model_version, audio, self._deadline(), english)
 
     def _audio(self, request: Recognise) -> Audio:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.config.folder import Bot
 from bot.inference.device import Device
 from bot.inference.plan import ClassifierPlan, WorkerPlan
-from bot.inference.recognisers import worker_plans
+from bot.inference.recognisers import streaming_plans, worker_plans
 from bot.inference.translation import ENDPOINT, served_translator
 from bot.models.pretrained import encoder_folder, translator_folder
 from bot.models.saved import SavedModel
@@ -17,12 +17,14 @@ def plan_for(
     bot: Bot, model: SavedModel | None, on: Device, live: bool, languages: Sequence[str], translates: bool
 ) -> WorkerPlan:
     models = bot.config.models
-    translator = text_translator(bot, model)
+    translator, recognisers = text_translator(bot, model), worker_plans(bot, languages, on, translates)
+    kinds = [plan.kind for plan in (*recognisers, *streaming_plans(bot, languages))]
+    wants_turn_model = live and not all(kind.traits.tells_sentence_ends for kind in kinds)
     return WorkerPlan(
         on,
-        worker_plans(bot, languages, on, translates),
+        recognisers,
         classifier_plan(bot, model, on) if model else None,
-        turn_model_file(models.turn, bot.folder) if live else None,
+        turn_model_file(models.turn, bot.folder) if wants_turn_model else None,
         (),
         translates,
         translator_folder(translator, bot.folder) if translator else None,
