@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from asr.hypotheses import WORD, Hypothesis, NBest, bare, merge
 
 _NEGLIGIBLE = 0.01
-_MOST_WORDS_OF_A_MISHEARING = 2
+# Of a mishearing of an answer. The second is for scripts without spaces.
+_MOST_WORDS, _MOST_CHARACTERS = 2, 4
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class ScoredAnswer:
     heard: float
     # Its log-probability given no audio.
     prior: float
+    tokens: int
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,40 @@ class Calibration:
 
     heard: float
     prior: float
+    tokens: float
     # For the weight that it had among the transcripts, before anything was expected.
     transcribed: float
     offset: float
 
     def log_odds(self, answer: ScoredAnswer, transcribed: NBest) -> float:
         weight = sum(each.weight for each in transcribed if bare(each.text) == bare(answer.text))
-        return self.heard * answer.heard + self.prior * answer.prior + self.transcribed * weight + self.offset
+        scores = self.heard * answer.heard + self.prior * answer.prior + self.tokens * answer.tokens
+        return scores + self.transcribed * weight + self.offset
 
-    def weigh(self, answers: Sequence[ScoredAnswer], transcribed: NBest) -> NBest:
-        """The transcripts that are no answer share the weight of "something else".
+    def weigh(self, scored: Sequence[ScoredAnswer], answers: Sequence[str], transcribed: NBest) -> NBest:
+        """The answers that were `scored` if they outweigh "something else", and otherwise the other transcripts.
 
-        If there are none, the answers share it equally. A dialogue takes a divided list as unclear.
+        If only an answer was transcribed and it is not borne out, all weigh the same. A dialogue takes that as unclear.
         """
-        keys = {bare(answer.text) for answer in answers}
-        others = merge(each for each in transcribed if bare(each.text) not in keys)
-        others = others or merge(Hypothesis(answer.text, 1) for answer in answers)
-        odds = [Hypothesis(answer.text, math.exp(min(self.log_odds(answer, transcribed), 50))) for answer in answers]
-        return merge(each for each in merge([*odds, *others]) if each.weight >= _NEGLIGIBLE)
+        keys = set(map(bare, answers))
+        odds = [Hypothesis(each.text, math.exp(min(self.log_odds(each, transcribed), 50))) for each in scored]
+        others = [each for each in transcribed if bare(each.text) not in keys]
+        if sum(each.weight for each in odds) > 1:
+            return merge(each for each in merge([*odds, *others]) if each.weight >= _NEGLIGIBLE)
+        if bare(best := transcribed[0].text) not in keys:
+            return merge(others)
+        # A recogniser may score only the first few answers, and then has no reason to doubt a later one.
+        is_doubted = bare(best) in {bare(each.text) for each in scored}
+        return merge(Hypothesis(answer, 1) for answer in answers) if is_doubted else transcribed
 
 
 def says_more(transcribed: NBest, answers: Sequence[str]) -> bool:
     """Whether the likeliest transcript is more than an answer, as "yes, but" is. It must then stand as it is."""
     keys, text = set(map(bare, answers)), transcribed[0].text
     words = [bare(word) for word in WORD.findall(text)]
-    if bare(text) in keys or keys.issuperset(words):
+    if bare(text) in keys or (len(set(words)) == 1 and words[0] in keys):
         return False
     beginnings = ("".join(words[:count]) for count in range(1, len(words)))
-    return not keys.isdisjoint((*words, *beginnings)) or len(text.split()) > _MOST_WORDS_OF_A_MISHEARING
+    return (
+        not keys.isdisjoint((*words, *beginnings)) or len(text.split()) > _MOST_WORDS or len(words) > _MOST_CHARACTERS
+    )

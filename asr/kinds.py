@@ -39,6 +39,7 @@ _TRAITS = {
         WHOLE_DICTATION,
         lambda segment, on_gpu: segment.audio.duration_ms // 5000 if on_gpu else id(segment),
         tells_sentence_ends=True,
+        calls_a_core=24,
     ),
     RecogniserKind.WHISPER: Traits(
         SegmentationPolicy(4000, 9600),

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 # Lengths are of a segment, which has about half a second of silence around its speech.
 _SHORTEST_FIRST_MS = 1500
+_SHORTEST_BRIEF_MS = 1000
 _SHORTEST_SWITCH_MS = 3000
 _FIRST_SHARE = 0.6
 _CLEAR = 0.9
 _CLOSE_SHARE = 0.03
-# Chosen on 155 of Asterisk's prompts that benchmarks/languages.py does not draw.
+# Chosen on 155 of Asterisk's prompts.
 _FLUENCY_WEIGHT = 6
 
 _MODELS_CODES = {"nb": "no", "fil": "tl", "jv": "jw", "cmn": "zh"}
@@ -33,7 +34,9 @@ class LanguageChoice:
 
     def is_open(self, duration_ms: int) -> bool:
         """Whether speech of this length could change the language. A word such as "okay" belongs to them all."""
-        shortest_ms = _SHORTEST_SWITCH_MS if self.established and not self.checked else _SHORTEST_FIRST_MS
+        shortest_ms = (
+            _SHORTEST_FIRST_MS if self.checked else _SHORTEST_SWITCH_MS if self.established else _SHORTEST_BRIEF_MS
+        )
         return duration_ms >= shortest_ms and any(
             language_code(t) != language_code(self.current) for t in self.candidates
         )
@@ -45,17 +48,25 @@ class LanguageChoice:
             return []
         return [tag for tag in sorted(shares, key=lambda tag: -shares[tag])[:3] if shares[tag] >= _CLOSE_SHARE]
 
-    def given(self, probabilities: Mapping[str, float], fluency: Mapping[str, float] | None = None) -> "LanguageChoice":
-        """Choose by each language's probability, and the mean log-probability of each close one's decoding."""
+    def given(
+        self,
+        probabilities: Mapping[str, float],
+        fluency: Mapping[str, float] | None = None,
+        duration_ms: float = math.inf,
+    ) -> "LanguageChoice":
+        """Choose by each language's probability, and the mean log-probability of each close one's decoding.
+
+        Brief speech must be clear, and even then it does not settle the matter.
+        """
         odds = self._shares(probabilities)
         if fluency:
             odds = {tag: odds[tag] * math.exp(_FLUENCY_WEIGHT * score) for tag, score in fluency.items()}
-        best = max(odds, key=lambda tag: odds[tag])
-        if self.established:
-            clear = probabilities[language_code(best)] >= _CLEAR
+        best, is_brief = max(odds, key=lambda tag: odds[tag]), duration_ms < _SHORTEST_FIRST_MS
+        if self.established or is_brief:
+            clear = probabilities.get(language_code(best), 0) >= _CLEAR
         else:
             clear = odds[best] >= _FIRST_SHARE * sum(odds.values())
-        return replace(self, current=best, established=True) if clear else self
+        return replace(self, current=best, established=self.established or not is_brief) if clear else self
 
     def _shares(self, probabilities: Mapping[str, float]) -> dict[str, float]:
         tags = {language_code(tag): tag for tag in (*reversed(self.candidates), self.current)}

@@ -39,7 +39,8 @@ class MixedRecogniser:
         if (right := self._by_code.get(language_code(found), owner)) is owner:
             return first
         (again,) = right.recognise([replace(segment, language=replace(choice, current=found))], beam)
-        return replace(again, language=replace(again.language, established=True) if again.hypotheses else choice)
+        settled = replace(again.language, established=first.language.established)
+        return replace(again, language=settled if again.hypotheses else choice)
 
     def _given_to(self, recogniser: Recogniser, segment: Segment) -> Segment:
         return replace(segment, elsewhere=frozenset(c for c, its in self._by_code.items() if its is not recogniser))

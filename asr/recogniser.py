@@ -39,7 +39,8 @@ class Segment:
 
     @property
     def may_change_language(self) -> bool:
-        return self.language.is_open(self.audio.duration_ms)
+        """What is short enough to be an expected answer is taken to be in the language of the question."""
+        return self.language.is_open(self.audio.duration_ms) and not self.answers_in(self.language)
 
     def answers_in(self, language: LanguageChoice) -> tuple[str, ...]:
         """The answers that are worth scoring against it, now that its language has been chosen."""
@@ -109,3 +110,5 @@ class Traits:
     batch_key: Callable[[Segment, bool], Hashable]
     # Whether its results have a `sentence_end`, which makes the turn model needless.
     tells_sentence_ends: bool = False
+    # The default limit on calls, on a CPU.
+    calls_a_core: int = 16

@@ -22,13 +22,13 @@ from bot.config.folder import open_bot
 from bot.config.languages import phrasebook
 from bot.config.tasks import DigitRule
 from bot.config.templates import write_template
+from bot.dialogue.answers import Digits
 from bot.dialogue.digits import DigitReader
 from bot.inference.startup import running_inference
 from telephony import mulaw
 from telephony.audio import LINE_RATE, Audio
 from telephony.events import Frame, Mark
 from telephony.files import read_audio
-from telephony.line import Expect
 
 LANGUAGES = ["en", "es", "fr", "it", "ru"]
 FRAME_BYTES = 100 * mulaw.BYTES_PER_MS
@@ -42,11 +42,11 @@ def dictation(clips, chance):
     return digits, Audio(np.concatenate([part.samples for part in parts]), LINE_RATE)
 
 
-async def hear(inference, language, audio):
+async def hear(inference, language, audio, question):
     payload, offset, sent = mulaw.encode(audio), 0, []
     setup = CallSetup(inference, partial(wait_ms, {}))
     line = CallLine(setup, LanguageChoice(language), sent.append, lambda: offset // mulaw.BYTES_PER_MS)
-    asking = asyncio.create_task(line.ask(expect=Expect.DIGITS))
+    asking = asyncio.create_task(line.ask(expect=question.expect, hints=question.hints))
     await asyncio.sleep(0)
     line.receive(next(command for command in sent if isinstance(command, Mark)))
     while not asking.done():
@@ -61,15 +61,16 @@ async def hear(inference, language, audio):
 
 async def measure(bot, options):
     totals = []
-    async with running_inference(bot, None, live=False) as running:
+    async with running_inference(bot, None, live=False, languages=LANGUAGES) as running:
         turns = asyncio.Semaphore(2 * running.device.concurrency)
 
         async def judge(language, reader, digits, audio):
-            async with turns:
-                hypotheses = await hear(running.inference, language, audio)
-            rules = (DigitRule(length=length) for length in ("6-10", len(digits)))
-            right = [next(filter(rule.allows, reader.candidates(hypotheses)), None) == digits for rule in rules]
-            if options.show and not right[0]:
+            right = []
+            for question in (Digits(reader, DigitRule(length=length)) for length in ("6-10", len(digits))):
+                async with turns:
+                    hypotheses = await hear(running.inference, language, audio, question)
+                right.append(question.value(hypotheses) == digits)
+            if options.show and not right[-1]:
                 print(" ", digits, [hypothesis.text for hypothesis in hypotheses[:3]])
             return right
 

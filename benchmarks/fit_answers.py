@@ -5,7 +5,7 @@
 Each trial plays one of the single words in Debian's asterisk-core-sounds-LANG-wav, in one of five languages, with echo
 and with noise at 5 to 20 dB. A third of the trials expect four of those words, and a third four digits, and the word
 is usually among them. The rest expect the language's yes and no, and the word never is. The scores are kept in the last
-file. After fitting, the offset is lowered until at most 2% of that last third are taken for an answer.
+file. After fitting, the offset is set as high as it can be with at most 2% of that last third taken for an answer.
 """
 
 import argparse
@@ -39,8 +39,8 @@ from telephony.files import read_audio
 
 LANGUAGES = ["en", "es", "fr", "it", "ru"]
 MOST_FALSE = 0.02
-# The transducer never wrote an expected answer for another word here, so its fit would grow without end.
-MOST_FOR_TRANSCRIBED = 7
+# Few trials are close calls, so a free fit would be surer than the model itself, and would never doubt a transcript.
+BOUNDS = [(0, 1), (-1, 0), (0, None), (0, 7), (None, None)]
 
 
 def single_words(sounds, language):
@@ -70,8 +70,8 @@ Trial = namedtuple("Trial", "answers transcribed meanings said is_yes_or_no")
 class Recorder:
     """Stands in for the calibration, to keep what it would be given."""
 
-    def weigh(self, answers, transcribed):
-        self.given = answers, transcribed
+    def weigh(self, scored, answers, transcribed):
+        self.given = scored, transcribed
         return transcribed
 
 
@@ -108,7 +108,7 @@ def probabilities(calibration, trial):
 def outcomes(calibration, scored):
     """The shares of answers that are taken rightly, and of other words that are taken for a yes or a no."""
     right = [probabilities(calibration, trial)[trial.said] >= 0.5 for trial in scored if trial.said]
-    false = [probabilities(calibration, trial)[None] <= 0.75 for trial in scored if trial.is_yes_or_no]
+    false = [probabilities(calibration, trial)[None] < 0.5 for trial in scored if trial.is_yes_or_no]
     return np.mean(right), np.mean(false)
 
 
@@ -127,9 +127,8 @@ def main():
         each = (probabilities(Calibration(*weights), trial).get(trial.said, 1) for trial in scored)
         return -np.mean(np.log(np.fromiter(each, float) + 1e-4))
 
-    fitted = Calibration(
-        *minimize(loss, [0.5, -0.2, 0, 0], bounds=[(0, None), (None, 0), (0, MOST_FOR_TRANSCRIBED), (None, None)]).x.tolist()
-    )
+    fitted = Calibration(*minimize(loss, [0.5, -0.2, 0, 0, 0], bounds=BOUNDS).x.tolist())
+    fitted = replace(fitted, offset=fitted.offset + 5)
     while outcomes(fitted, scored)[1] > MOST_FALSE:
         fitted = replace(fitted, offset=fitted.offset - 0.1)
     print(Calibration(*(round(weight, 2) for weight in astuple(fitted))))

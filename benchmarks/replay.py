@@ -1,4 +1,4 @@
-"""`bot replay` against plain faster-whisper, with the same model, beam and cores, and the accuracy of replay.
+"""`bot replay` against plain faster-whisper, with whisper-base and the same beam and cores, and the accuracy of replay.
 
     python benchmarks/replay.py dev-audio.csv
 
@@ -31,7 +31,7 @@ def main():
     examples = [example for example in read_examples(options.manifest) if example.recording]
     bot, cpu = open_bot(None), device.cpu()
     trained_model(bot)
-    folder = whisper_folder(cpu.default_whisper, bot.folder, cpu.compute_type)
+    folder = whisper_folder(device.WHISPER_BASE, bot.folder, cpu.compute_type)
 
     began = time.perf_counter()
     command = [sys.executable, "-m", "bot", "replay", options.manifest, "--json"]

@@ -28,7 +28,7 @@ async def measure(bot, examples, show):
     languages = [*sorted({example.language for example in examples}), "de-DE"]
     write_campaign(bot, Draft("checks", languages, 1, 1))
     campaign = chosen_campaign(bot, None)
-    async with running_inference(bot, None, live=False) as running:
+    async with running_inference(bot, None, live=False, languages=languages) as running:
         transcribe = transcriber(bot, running, languages)
 
         async def flags_of(example, language):

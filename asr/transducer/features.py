@@ -20,7 +20,7 @@ _WINDOW = np.pad(np.hanning(400), 56).astype(np.float32)
 def log_mel(audio: Audio, bands: int) -> Samples:
     """A row for every 10 ms. Each band is standardised over the segment.
 
-    A band above what the audio can hold is left at zero, or the resampler's faint errors would be made as loud as speech.
+    A band above what the audio holds is left at zero, or the resampler's faint errors would be made as loud as speech.
     """
     samples = audio.resampled(MODEL_RATE).samples
     samples = np.pad(samples, (0, max(0, 2 * _HOP - len(samples))))

@@ -13,8 +13,9 @@ Tokens = NDArray[np.int64]
 
 _NO_TOKENS = np.zeros(0, np.int64)
 
-LETTER_BONUS, MOST_BONUS = 0.6, 6.0
-STRAY_WORD, WRONG_LENGTH = 2.0, 4.0
+# In log-probability. They are set by judgement, to settle close calls without overruling what is clearly heard.
+_LETTER_BONUS, _MOST_BONUS = 0.6, 6.0
+_STRAY_WORD, _WRONG_LENGTH = 1.0, 4.0
 
 
 class Guide:
@@ -60,7 +61,7 @@ class OneOf(_Phrases):
 class Boosting(_Phrases):
     """The phrases may come anywhere. One gains by the letter, and loses that again unless it is completed."""
 
-    largest_step = MOST_BONUS
+    largest_step = _MOST_BONUS
 
     def __init__(self, vocabulary: Vocabulary, phrases: Iterable[str]) -> None:
         super().__init__(vocabulary, phrases)
@@ -96,8 +97,9 @@ class Dictation(_Phrases):
             split.pop()
         counts = [len(word) if word.isdecimal() else int(f" {word}" in self._whole) for word in split]
         shortest, longest = self._length or (0, math.inf)
-        is_wrong = sum(counts) > longest or (ended and sum(counts) < shortest)
-        return -STRAY_WORD * counts.count(0) - WRONG_LENGTH * is_wrong
+        # A word such as "twenty" may well belong to the number, whose length is then not known here.
+        is_wrong = sum(counts) > longest or (ended and all(counts) and sum(counts) < shortest)
+        return -_STRAY_WORD * counts.count(0) - _WRONG_LENGTH * is_wrong
 
 
 def _joined(words: list[str]) -> str:
@@ -105,4 +107,4 @@ def _joined(words: list[str]) -> str:
 
 
 def _credit(begun: str) -> float:
-    return min(LETTER_BONUS * max(0, len(begun) - 1), MOST_BONUS)
+    return min(_LETTER_BONUS * max(0, len(begun) - 1), _MOST_BONUS)

@@ -23,14 +23,14 @@ from telephony.audio import Samples
 
 # Short answers and dictation are worth a wider search than a request, whose wording hardly changes its intent.
 _WIDE = Limits(beam=10, margin=10)
-_LEAST_WEIGHT = 0.01
+_DICTATION_MARGIN = 5
 _FOR_ANSWERS = Limits(beam=6, margin=20)
 # The mean log-probability of a token, under which the speech may be in another language.
 _LEAST_FLUENCY = -0.1
 
 
 class Transducer:
-    calibration = Calibration(heard=0.33, prior=-0.19, transcribed=7.0, offset=-4.38)
+    calibration = Calibration(heard=0.32, prior=-0.17, tokens=0.81, transcribed=7.0, offset=-4.4)
 
     def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", cores: int = 1) -> None:
         self._encode: Callable[[Sequence[Samples]], list[Samples]]
@@ -62,26 +62,38 @@ class Transducer:
         codes = frozenset(language_code(tag) for tag in tags if self.knows(tag))
         penalties = self._vocabulary.penalties(codes, _letters_of(expected.vocabulary))
         search = partial(Search, self._decoder, self._vocabulary, penalties)
-        limits = _WIDE if expected.dictation else Limits(beam, margin=min(beam, _WIDE.margin))
-        found = search(limits, self._guide(expected)).run(frames)
+        found = search(_limits(expected, beam), self._guide(expected)).run(frames)
+        if expected.dictation:
+            # A dialogue takes the first that passes its checks, so one that was hardly heard must not be offered.
+            least = max(each.log_probability for each in found) - _DICTATION_MARGIN
+            found = [each for each in found if each.log_probability >= least]
         hypotheses = () if is_made_up(found[0], segment.audio) else from_scores([(t.text, t.score) for t in found])
         if len(codes) > 1:
-            language = language.given(language_probabilities(hypotheses[0].text if hypotheses else "", codes))
+            # Even with no text, so that warming up loads what this needs.
+            probabilities = language_probabilities(text := hypotheses[0].text if hypotheses else "", codes)
+            # The model may well write a lone word in the wrong language.
+            if len(text.split()) > 1:
+                language = language.given(probabilities, duration_ms=segment.audio.duration_ms)
         if hypotheses and (answers := segment.answers_in(language)) and not says_more(hypotheses, answers):
             # The likeliest spelling of each.
             spelt = {words_of(t.text): t for t in search(_FOR_ANSWERS, self._one_of(answers)).run(frames)[::-1]}
             scored = [
-                ScoredAnswer(t.text, t.score - found[0].score, prior_of(self._decoder, t.tokens, penalties))
+                ScoredAnswer(
+                    t.text, t.score - found[0].score, prior_of(self._decoder, t.tokens, penalties), len(t.tokens)
+                )
                 for t in spelt.values()
             ]
-            hypotheses = self.calibration.weigh(scored, hypotheses)
+            hypotheses = self.calibration.weigh(scored, answers, hypotheses)
         doubtful = found[0].log_probability < _LEAST_FLUENCY * len(found[0].tokens)
-        if expected.dictation:
-            # A dialogue takes the first that passes its checks, so one that was hardly heard must not be offered.
-            hypotheses = merge(each for each in hypotheses if each.weight >= _LEAST_WEIGHT)
         if not hypotheses:
             return Recognition((), segment.language, may_be_foreign=True)
-        return Recognition(merge(hypotheses, _WIDE.beam if expected.dictation else beam), language, (), doubtful, self._sentence_end(found, penalties))
+        return Recognition(
+            merge(hypotheses, _WIDE.beam if expected.dictation else beam),
+            language,
+            (),
+            doubtful,
+            self._sentence_end(found, penalties),
+        )
 
     def _sentence_end(self, found: Sequence[Transcript], penalties: Samples) -> tuple[float, float]:
         stops, weights = self._vocabulary.full_stops, np.exp([each.score - found[0].score for each in found])
@@ -94,6 +106,14 @@ class Transducer:
         if expected.dictation:
             return Dictation(self._vocabulary, expected.answers, expected.length)
         return self._boosting(expected.vocabulary) if expected.vocabulary else Guide()
+
+
+def _limits(expected: Expected, beam: int) -> Limits:
+    if expected.dictation:
+        return _WIDE
+    margin = min(beam, _WIDE.margin)
+    # What was really said must outlast a rare word that only begins like it.
+    return Limits(max(beam, 3), margin + Boosting.largest_step) if expected.vocabulary else Limits(beam, margin)
 
 
 @lru_cache(64)

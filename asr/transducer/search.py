@@ -18,7 +18,7 @@ from telephony.audio import Samples
 
 # At one frame.
 _MOST_TOKENS = 10
-_ROUNDING, _NEVER = 1e-3, -1000
+_NEVER = -1000
 
 
 class Network(Protocol):
@@ -73,6 +73,8 @@ class _Prefix:
     prediction: Samples | None = None
     longer: dict[int, "_Prefix"] = field(default_factory=dict)
     after_words: Samples | None = None
+    # By frame, the log-probabilities of what follows: each token, and each duration.
+    outlooks: dict[int, tuple[Samples, list[float]]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -114,15 +116,16 @@ class Search:
         self._waiting: list[_Paths] = [{} for _ in range(len(frames) + 1)]
         self._best = [-math.inf] * len(self._waiting)
         self._add(0, _Prefix((self._network.blank,), "", "", 0, self._network.first_state), 0)
-        for at, frame in enumerate(frames):
+        for at in range(len(frames)):
             # A token of no duration leaves its path at this frame, unless it is the last that may.
             for tokens_left in reversed(range(self._limits.most_tokens)):
                 floor = max(self._best[at:]) - self._limits.margin
-                paths = sorted((p for p in self._waiting[at].values() if p.score >= floor), key=lambda p: -p.score)
-                if not paths:
+                if not (paths := self._leading(at, floor)):
                     break
+                if not all(at in path.prefix.outlooks for path in paths):
+                    self._look_ahead(frames, at, floor)
                 self._waiting[at], self._best[at] = {}, -math.inf
-                self._advance(paths[: self._limits.beam], at, frame, floor, may_stay=tokens_left > 0)
+                self._advance(paths, at, floor, may_stay=tokens_left > 0)
         ended = (
             Transcript(
                 p.text.strip(),
@@ -136,28 +139,46 @@ class Search:
         )
         return sorted((each for each in ended if each.score > -math.inf), key=lambda each: -each.score)
 
-    def _advance(self, paths: list[_Path], at: int, frame: Samples, floor: float, may_stay: bool) -> None:
-        network, prefixes = self._network, [path.prefix for path in paths]
-        if new := [prefix for prefix in prefixes if prefix.prediction is None]:
+    def _leading(self, at: int, floor: float) -> list[_Path]:
+        paths = (path for path in self._waiting[at].values() if path.score >= floor)
+        return sorted(paths, key=lambda path: -path.score)[: self._limits.beam]
+
+    def _look_ahead(self, frames: Samples, now: int, floor: float) -> None:
+        """A call of the network costs much the same for one row as for ten, so later frames' paths go with these."""
+        network, reach = self._network, range(now, min(now + 1 + max(self._network.durations), len(frames)))
+        wanted = [
+            (path.prefix, at) for at in reach for path in self._leading(at, floor) if at not in path.prefix.outlooks
+        ]
+        if new := list(dict.fromkeys(prefix for prefix, _ in wanted if prefix.prediction is None)):
             made = network.predict([prefix.tokens[-1] for prefix in new], np.array([prefix.state for prefix in new]))
             for prefix, prediction, state in zip(new, *made, strict=True):
                 prefix.prediction, prefix.state = prediction, state
                 prefix.after_words = prediction if prefix.after_words is None else prefix.after_words
-        tokens, durations = network.join(frame + np.array([each.prediction for each in prefixes]), self._penalties)
-        for path, of_token, of_duration in zip(paths, tokens, durations.tolist(), strict=True):
-            steps = list(zip(network.durations, of_duration, strict=True))
+        summed = frames[[at for _, at in wanted]] + np.array([prefix.prediction for prefix, _ in wanted])
+        tokens, durations = network.join(summed, self._penalties)
+        for (prefix, at), of_token, of_duration in zip(wanted, tokens, durations.tolist(), strict=True):
+            prefix.outlooks[at] = of_token, of_duration
+
+    def _advance(self, paths: list[_Path], at: int, floor: float, may_stay: bool) -> None:
+        network = self._network
+        for path in paths:
+            of_token, of_duration = path.prefix.outlooks.pop(at)
+            tokens = self._candidates(path.prefix, of_token, floor - path.score)
+            if path is paths[0] and not self._guide.is_closed:
+                tokens.add(int(of_token.argmax()))
+            prefixes = {token: self._extended(path.prefix, token) for token in tokens}
+            scores = {
+                prefix: path.score + float(of_token[token]) + prefix.bonus - path.prefix.bonus
+                for token, prefix in prefixes.items()
+            }
             # However unlikely its best step is, the best path takes it. So some path always reaches the end.
             if path is paths[0]:
-                surest = of_token[network.blank] if self._guide.is_closed else of_token.max()
-                floor = min(floor, path.score + float(surest) + max(of_duration) - _ROUNDING)
-            for token in self._candidates(path.prefix, of_token, floor - path.score):
-                prefix = path.prefix if token == network.blank else self._extended(path.prefix, token)
-                score = path.score + float(of_token[token]) + prefix.bonus - path.prefix.bonus
-                for frames, log_probability in steps:
+                floor = min(floor, max(scores.values()) + max(of_duration))
+            for prefix, score in scores.items():
+                for frames, log_probability in zip(network.durations, of_duration, strict=True):
                     if score + log_probability >= floor:
-                        self._add(
-                            at + max(frames, prefix is path.prefix or not may_stay), prefix, score + log_probability
-                        )
+                        step = max(frames, prefix is path.prefix or not may_stay)
+                        self._add(at + step, prefix, score + log_probability)
 
     def _candidates(self, prefix: _Prefix, of_token: Samples, least: float) -> set[int]:
         wanted = self._guide.next_tokens(prefix.words)
@@ -168,6 +189,8 @@ class Search:
         return found
 
     def _extended(self, prefix: _Prefix, token: int) -> _Prefix:
+        if token == self._network.blank:
+            return prefix
         if token not in prefix.longer:
             text, words = prefix.text + self._vocabulary.texts[token], self._vocabulary.extend(prefix.words, token)
             prefix.longer[token] = _Prefix((*prefix.tokens, token), text, words, self._guide.bonus(words), prefix.state)

@@ -13,7 +13,7 @@ from asr.whisper.windows import Shape
 from telephony.audio import Audio
 
 # Each takes a pass of the decoder. This is enough for one phrase of every option in a menu.
-_MOST_ANSWERS = 9
+_MOST_ANSWERS = 10
 _CHINESE_OR_JAPANESE, _THAI = re.compile("[\u3040-\u30ff\u3400-\u9fff]"), re.compile("[\u0e00-\u0e7f]")
 _FRAME_MS, _LEAST_PROBABILITY = 10, 1e-30
 
@@ -32,18 +32,23 @@ class AnswerScorer:
     def scored(
         self, encoded: ctranslate2.StorageView, shape: Shape, prompt: tuple[str, ...], answers: Sequence[str]
     ) -> list[ScoredAnswer]:
+        spelt = ((text, self._tokens(text)) for text in answers[:_MOST_ANSWERS])
         return [
-            ScoredAnswer(text, self._log_probability(encoded, shape, prompt, text), self._prior(shape, prompt, text))
-            for text in answers[:_MOST_ANSWERS]
+            ScoredAnswer(
+                text, self._log_probability(encoded, shape, prompt, ids), self._prior(shape, prompt, ids), len(ids)
+            )
+            for text, ids in spelt
         ]
 
-    def _log_probability(
-        self, encoded: ctranslate2.StorageView, shape: Shape, prompt: tuple[str, ...], text: str
-    ) -> float:
+    def _tokens(self, text: str) -> tuple[int, ...]:
         """CTranslate2 gives no probability for the end of the text, so a full stop stands for it. Thai has none."""
         written = f"{text}。" if _CHINESE_OR_JAPANESE.match(text) else f" {text[:1].upper()}{text[1:]}."
-        tokens = self._tokenizer.encode(text if _THAI.match(text) else written, add_special_tokens=False).ids
+        return tuple(self._tokenizer.encode(text if _THAI.match(text) else written, add_special_tokens=False).ids)
+
+    def _log_probability(
+        self, encoded: ctranslate2.StorageView, shape: Shape, prompt: tuple[str, ...], tokens: tuple[int, ...]
+    ) -> float:
         # It adds the prompt's last token itself.
         start = [self._tokenizer.token_to_id(token) for token in prompt[:-1]]
-        (aligned,) = self._model.align(encoded, start, [tokens], shape.window_ms // _FRAME_MS)
+        (aligned,) = self._model.align(encoded, start, [list(tokens)], shape.window_ms // _FRAME_MS)
         return float(np.log(np.maximum(aligned.text_token_probs, _LEAST_PROBABILITY)).sum())

@@ -38,7 +38,7 @@ _VOICING_PER_DOUBT = 1.5
 class Whisper:
     """Runs `concurrency` batches at once. A model that cannot tell speech from music is given a `screen` that can."""
 
-    calibration = Calibration(heard=2.19, prior=-2.38, transcribed=0, offset=-13.87)
+    calibration = Calibration(heard=1.0, prior=-1.0, tokens=0.49, transcribed=0.1, offset=-6.24)
 
     def __init__(
         self,
@@ -108,7 +108,7 @@ class Whisper:
         nbests = self._decode(encoded, prompts, tags, shape, beam)
         if nbests[0] and (answers := segments[0].answers_in(languages[0])) and not says_more(nbests[0], answers):
             scored = self._scorer.scored(encoded, shape, tuple(self._prompt(tags[0])), answers)
-            nbests[0] = self.calibration.weigh(scored, nbests[0])
+            nbests[0] = self.calibration.weigh(scored, answers, nbests[0])
         english: list[NBest] = [()] * len(segments)
         foreign = [bool(nbest) and language_code(tag) != "en" for nbest, tag in zip(nbests, tags, strict=True)]
         if self._translates and not shape.dictation and any(foreign):
@@ -156,9 +156,7 @@ class Whisper:
         self, segments: Sequence[Segment], encoded: ctranslate2.StorageView, shape: Shape
     ) -> list[LanguageChoice]:
         choices = [segment.language for segment in segments]
-        undecided = [
-            index for index, segment in enumerate(segments) if segment.language.is_open(segment.audio.duration_ms)
-        ]
+        undecided = [index for index, segment in enumerate(segments) if segment.may_change_language]
         if not undecided or not self._model.is_multilingual:
             return choices
         detected = [{token[2:-2]: p for token, p in ranking} for ranking in self._model.detect_language(encoded)]
@@ -173,7 +171,7 @@ class Whisper:
             for index, tag in trying.items():
                 fluency[index][tag] = trials[index].scores[0]
         for index in undecided:
-            choices[index] = choices[index].given(detected[index], fluency[index])
+            choices[index] = choices[index].given(detected[index], fluency[index], segments[index].audio.duration_ms)
         return choices
 
     def _prompt(self, language: str, task: str = "transcribe") -> list[str]:

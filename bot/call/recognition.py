@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from asr.language import LanguageChoice, language_code
+from asr.language import LanguageChoice
 from asr.recogniser import Expected, Recognition, Segment
 from bot.call.incremental import IncrementalDecoder
 from bot.call.input_audio import InputAudioBuffer
 from bot.call.messages import Recognise, RecognitionFailed, Span
 from bot.call.turns import RECOGNITION_MS
-from bot.config.languages import setting_for
+from bot.config.languages import for_language, setting_for
 from bot.inference.backend import Inference
 from bot.inference.jobs import Job, JobPriority, TurnResult
 from bot.inference.scheduler import QueuedJob
@@ -33,7 +33,7 @@ class Recognitions:
     ) -> None:
         self._inference, self._input_audio, self._live = inference, input_audio, live
         self._on_heard, self._on_failure, self._may_leave = on_heard, on_failure, may_leave
-        self._decoders = {code: IncrementalDecoder(it, input_audio) for code, it in inference.streaming.items()}
+        self._decoders = {tag: IncrementalDecoder(it, input_audio) for tag, it in inference.streaming.items()}
         self._task: asyncio.Task[None] | None = None
         self._queued: QueuedJob | None = None
         self._priority = JobPriority.SPECULATIVE
@@ -43,7 +43,7 @@ class Recognitions:
         return self._task is not None and not self._task.done()
 
     def decoder(self, language: str) -> IncrementalDecoder | None:
-        return self._decoders.get(language_code(language)) if self._decoders else None
+        return for_language(self._decoders, language) if self._decoders else None
 
     def start(self, request: Recognise, language: LanguageChoice, hints: Hints) -> None:
         self._priority, self._queued = JobPriority.SEGMENT if self._inference.is_background else request.priority, None

@@ -3,8 +3,9 @@
 import asyncio
 from dataclasses import replace
 
-from asr.language import LanguageChoice, language_code
+from asr.language import LanguageChoice
 from bot.call.replay import replay_audio
+from bot.config.languages import for_language
 from bot.inference.startup import RunningInference
 from collection.service import Transcriber
 from collection.values import SampleTranscript
@@ -20,7 +21,7 @@ def transcriber(running: RunningInference, languages: list[str]) -> Transcriber:
     candidates = (*languages, *built_in_languages())
 
     async def transcribe(audio: Audio, language: str) -> SampleTranscript:
-        streams = language_code(language) in inference.streaming
+        streams = for_language(inference.streaming, language)
         choice = LanguageChoice(language, () if streams else candidates, established=True, checked=True)
         async with turns:
             heard = await replay_audio(inference, audio, choice)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from asr.language import language_code
 from bot.cluster.sizing import Sizing
 from bot.config.folder import open_bot
 from bot.errors import InferenceError
@@ -24,7 +23,7 @@ from nlu.model import Predictor
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
-# Whether speech is translated, by what if it comes as text, and the codes of its languages.
+# Whether speech is translated, by what if it comes as text, and its languages.
 RecogniserKey = tuple[bool, str | None, frozenset[str]]
 # The current one, one that calls are finishing with, and one that is being replayed.
 _MOST_HELD = 3
@@ -37,6 +36,9 @@ class CachedModel(Generic[K, T]):
     def __init__(self, load: Callable[[K], T]) -> None:
         self._load = load
         self._held: dict[K, asyncio.Future[T]] = {}
+
+    def keys(self) -> list[K]:
+        return list(self._held)
 
     async def get(self, key: K) -> T:
         known = self._held.pop(key, None)
@@ -57,8 +59,12 @@ class ModelCache:
         self._engines, self.classifiers = CachedModel(self._recogniser), CachedModel(self._classifier)
 
     async def engine(self, translates: bool, translator: str | None, languages: Iterable[str] = ()) -> Engine:
-        codes = frozenset(map(language_code, (*self._bot.config.languages, *languages)))
-        return await self._engines.get((translates, translator, codes))
+        """Any that has the languages will do. A new one has all those of the others, which it can then replace."""
+        wanted = frozenset((*self._bot.config.languages, *languages))
+        alike = [key for key in self._engines.keys() if key[:2] == (translates, translator)]  # noqa: SIM118
+        enough = sorted((key for key in alike if wanted <= key[2]), key=lambda key: len(key[2]))
+        wider = (translates, translator, wanted.union(*(key[2] for key in alike)))
+        return await self._engines.get(enough[0] if enough else wider)
 
     async def follow_current(self, load: Callable[[SavedModel | None], Awaitable[None]]) -> None:
         """Load what the current model needs, now and at each switch, so that no caller has to wait for it."""
@@ -85,8 +91,8 @@ class ModelCache:
             await self.classifiers.get(name_of(local_model(self._bot, saved)))
 
     def _recogniser(self, key: RecogniserKey) -> Engine:
-        translates, translator, codes = key
-        plan = plan_for(self._bot, None, self.device, True, sorted(codes), translates)
+        translates, translator, languages = key
+        plan = plan_for(self._bot, None, self.device, True, sorted(languages), translates)
         return loaded(replace(plan, translator=translator_folder(translator, self._bot.folder) if translator else None))
 
     def _classifier(self, name: ModelName) -> Predictor:

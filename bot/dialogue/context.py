@@ -13,6 +13,7 @@ from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
 from telephony.line import NO_HINTS, Answer, Expect, Hints, Line, Prompt
 
+AGENT_KEY = "0"
 _MOST_REPEATS = 2
 
 CallerAnswer = Answer[TurnResult]
@@ -90,16 +91,18 @@ class DialogueContext:
         )
         self.keyed_ahead = answer.number and answer.number.strip("#*")
         is_digit = expect in (Expect.DIGITS, Expect.KEYPAD, Expect.LAST_KEY)
-        if (answer.key == "0" and not is_digit) or (answer.speech and self._asks_for_agent(answer.speech)):
+        if (answer.key == AGENT_KEY and not is_digit) or (answer.speech and self._asks_for_agent(answer.speech)):
             raise AgentRequested
         return answer
 
-    async def offer(self, intents: Mapping[str, str], *prompts: str) -> CallerAnswer:
+    async def offer(self, intents: Mapping[str, str], *prompts: str, other_keys: str = "") -> CallerAnswer:
         """Ask for one of the `intents`, which are by key. Saying a key, or its intent's name, is like pressing it."""
-        names = self.catalog.names[self.line.language]
-        options = Options({key: names[intent] for key, intent in intents.items()}, self.line.language)
+        names = {key: self.catalog.names[self.line.language][intent] for key, intent in intents.items()}
+        options = Options(names | {key: key for key in other_keys}, self.line.language)
         answer = await self.ask(*prompts, expect=Expect.KEY, hints=options.hints)
         said = options.value(answer.speech.hypotheses) if answer.speech and not answer.continues else None
+        if said == AGENT_KEY:
+            raise AgentRequested
         return replace(answer, key=said) if said else answer
 
     async def put_through(self, target: str, destination: Destination | None = None) -> NoReturn:

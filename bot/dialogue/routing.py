@@ -7,6 +7,7 @@ from bot.dialogue.answers import YesOrNo
 from bot.dialogue.capture import capture_values
 from bot.dialogue.catalog import MORE_KEY, PromptCatalog
 from bot.dialogue.context import (
+    AGENT_KEY,
     AgentRequested,
     CallEnded,
     CallerAnswer,
@@ -140,7 +141,9 @@ class _Conversation:
         while misses < 2:
             has_more = page + 1 < len(pages)
             options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
-            answer = await self._context.offer(pages[page], *introduction, *options, "menu_agent")
+            answer = await self._context.offer(
+                pages[page], *introduction, *options, "menu_agent", other_keys=AGENT_KEY + MORE_KEY * has_more
+            )
             if answer.key and answer.key in pages[page]:
                 return await self._act(pages[page][answer.key])
             if answer.continues or self._context.sure_intent(answer):

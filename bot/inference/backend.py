@@ -16,7 +16,7 @@ class Inference:
     scheduler: Scheduler
     model_version: str | None
     recognisers: RecogniserTable = field(default_factory=RecogniserTable)
-    # By the code of their language.
+    # By language.
     streaming: Mapping[str, StreamingRecogniser] = field(default_factory=dict)
     # As in bot.yaml.
     vocabulary: Mapping[str, Sequence[str]] = field(default_factory=dict)

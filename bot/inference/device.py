@@ -37,7 +37,7 @@ def cpu() -> Device:
     """One thread a batch: decoding waits on memory, and was slower with two."""
     cores = joblib.cpu_count()  # Unlike os.cpu_count(), this respects affinity and a container's quota.
     # whisper-small takes three times as long, which a core that also moves the calls' audio cannot spare.
-    return Device("cpu", "int8", WHISPER_SMALL if cores > 1 else WHISPER_BASE, cores, cores, 4, 24 * cores)
+    return Device("cpu", "int8", WHISPER_SMALL if cores > 1 else WHISPER_BASE, cores, cores, 4, 16 * cores)
 
 
 def cuda() -> Device:

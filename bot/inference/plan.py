@@ -32,7 +32,7 @@ class RecogniserTable:
     otherwise: tuple[str, RecogniserKind] = ("", RecogniserKind.WHISPER)
 
     def including(self, plans: Iterable[RecogniserPlan]) -> Self:
-        added = {code: (plan.name, plan.kind) for plan in plans for code in plan.codes}
+        added = {language_code(code): (plan.name, plan.kind) for plan in plans for code in plan.codes}
         return type(self)({**self.by_code, **added}, self.otherwise)
 
     def name(self, language: str) -> str:

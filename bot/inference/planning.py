@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.config.folder import Bot
 from bot.inference.device import Device
 from bot.inference.plan import ClassifierPlan, WorkerPlan
-from bot.inference.recognisers import streaming_plans, worker_plans
+from bot.inference.recognisers import streaming_name, worker_plans
 from bot.inference.translation import ENDPOINT, served_translator
 from bot.models.pretrained import encoder_folder, translator_folder
 from bot.models.saved import SavedModel
@@ -18,8 +18,8 @@ def plan_for(
 ) -> WorkerPlan:
     models = bot.config.models
     translator, recognisers = text_translator(bot, model), worker_plans(bot, languages, on, translates)
-    kinds = [plan.kind for plan in (*recognisers, *streaming_plans(bot, languages))]
-    wants_turn_model = live and not all(kind.traits.tells_sentence_ends for kind in kinds)
+    tells_ends = all(plan.kind.traits.tells_sentence_ends for plan in recognisers)
+    wants_turn_model = live and (not tells_ends or any(streaming_name(bot, tag) for tag in languages))
     return WorkerPlan(
         on,
         recognisers,

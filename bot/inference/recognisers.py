@@ -13,7 +13,7 @@ from bot.config.fields import EVERY_LANGUAGE
 from bot.config.folder import Bot
 from bot.config.languages import for_language
 from bot.config.schema import Models
-from bot.errors import ConfigError, DownloadError
+from bot.errors import BotError, ConfigError
 from bot.inference.device import WHISPER_BASE, WHISPER_SMALL, Device
 from bot.inference.plan import RecogniserPlan
 from bot.models.pretrained import is_cached, recogniser_folder, recogniser_kind
@@ -23,11 +23,11 @@ TRANSDUCER = "nvidia/parakeet-tdt-0.6b-v3"
 
 
 def streaming_plans(bot: Bot, languages: Iterable[str]) -> list[RecogniserPlan]:
-    """Those that run beside the calls."""
+    """Those that run beside the calls. Their `codes` are whole tags, since each variety may have a model."""
     codes = defaultdict(list)
     for tag in languages:
-        if name := _streaming_name(bot, tag):
-            codes[name].append(language_code(tag))
+        if name := streaming_name(bot, tag):
+            codes[name].append(tag)
     kind = RecogniserKind.VOSK
     return [
         RecogniserPlan(name, kind, recogniser_folder(name, kind, bot.folder, "int8"), tuple(its))
@@ -43,7 +43,7 @@ def recogniser_names(bot: Bot, languages: Iterable[str], on: Device, translates:
     models, detects = bot.config.models, len(bot.config.call_language().candidates) > 1
     codes: dict[str, list[str]] = defaultdict(list)
     for code, tag in {language_code(tag): tag for tag in languages}.items():
-        if (streams := bool(_streaming_name(bot, tag))) and not detects:
+        if (streams := bool(streaming_name(bot, tag))) and not detects:
             continue
         default = TRANSDUCER if code in ALPHABETS and not translates else on.whisper(translates)
         codes[(models.whisper if streams else _named(models, tag)) or default].append(code)
@@ -67,7 +67,7 @@ def worker_plans(bot: Bot, languages: Iterable[str], on: Device, translates: boo
 def _screen(bot: Bot) -> Path | None:
     try:
         return recogniser_folder(WHISPER_BASE, RecogniserKind.WHISPER, bot.folder, "int8")
-    except (DownloadError, OSError) as error:
+    except (BotError, OSError) as error:
         warn(f"Without {WHISPER_BASE} beside it, this Whisper may hear words in hold music. {error}")
         return None
 
@@ -77,7 +77,7 @@ def _named(models: Models, tag: str) -> str | None:
     return own or models.recogniser.get(EVERY_LANGUAGE) or models.whisper
 
 
-def _streaming_name(bot: Bot, tag: str) -> str | None:
+def streaming_name(bot: Bot, tag: str) -> str | None:
     models = bot.config.models
     if not (name := _named(models, tag)) or name == models.whisper:
         return None
@@ -94,7 +94,7 @@ def _default(bot: Bot, name: str, on: Device, translates: bool) -> tuple[str, Re
     kind = RecogniserKind.TRANSDUCER if name == TRANSDUCER else RecogniserKind.WHISPER
     try:
         return name, kind, recogniser_folder(name, kind, bot.folder, on.compute_type)
-    except (DownloadError, OSError) as error:
+    except (BotError, OSError) as error:
         kind, others = RecogniserKind.WHISPER, (on.whisper(translates), WHISPER_SMALL, WHISPER_BASE)
         if not (cached := next((each for each in others if is_cached(each, kind, on.compute_type)), None)):
             raise

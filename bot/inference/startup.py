@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from asr.hypotheses import MOST_HYPOTHESES
-from asr.language import language_code
 from asr.vad.silero import silero
 from bot.config.environment import inference_url
 from bot.config.folder import Bot
@@ -58,7 +57,7 @@ async def running_inference(
     languages = tuple(dict.fromkeys(languages or bot.config.languages))
     beside_calls = streaming_plans(bot, languages)
     streaming = load_streaming(beside_calls)
-    required = tuple(tag for tag in languages if live and language_code(tag) not in streaming)
+    required = tuple(tag for tag in languages if live and tag not in streaming)
     voice_activity = asyncio.get_running_loop().run_in_executor(None, silero)
     worker: Worker | ClusterClient
     if url := inference_url():
@@ -73,6 +72,9 @@ async def running_inference(
 
         worker = await _start_on_best_device(bot, start)
         chosen, table = worker.plan.device, RecogniserTable().including(worker.plan.recognisers)
+        if chosen.name == "cpu":
+            calls_a_core = min(plan.kind.traits.calls_a_core for plan in (*worker.plan.recognisers, *beside_calls))
+            chosen = replace(chosen, default_max_calls=calls_a_core * chosen.cores)
     # A call has at most one job waiting, and the margin is for calls admitted by another server.
     capacity = 2 * max(bot.config.max_calls or 0, chosen.default_max_calls)
     batch_key = partial(table.batch_key, on_gpu=chosen.name == "cuda")

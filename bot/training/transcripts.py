@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import logging
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -74,11 +75,11 @@ def _recognisers(bot: Bot, languages: Sequence[str], translates: bool) -> dict[s
     if url := inference_url():
         return asyncio.run(_clusters_recognisers(bot, url, languages, translates))
     on = device.cuda() if bot.config.models.device != "cpu" and device.has_gpu() else device.cpu()
-    return {
-        code: (str(plan.folder), max(file.stat().st_mtime_ns for file in plan.folder.iterdir()))
-        for plan in (*worker_plans(bot, languages, on, translates), *streaming_plans(bot, languages))
-        for code in plan.codes
-    }
+    found = defaultdict(list)
+    for plan in (*worker_plans(bot, languages, on, translates), *streaming_plans(bot, languages)):
+        for code in map(language_code, plan.codes):
+            found[code].append((str(plan.folder), max(file.stat().st_mtime_ns for file in plan.folder.iterdir())))
+    return dict(found)
 
 
 async def _clusters_recognisers(bot: Bot, url: str, languages: Sequence[str], translates: bool) -> dict[str, object]:

@@ -75,7 +75,8 @@ def test_a_narrow_beam_mostly_finds_the_likeliest_text_and_never_overrates_one()
 
 
 def test_even_the_narrowest_search_reaches_the_end():
-    assert all(searched(frames_of(seed, 30), Limits(1, 0)) for seed in range(30))
+    for guide in (Guide(), Boosting(WORDS, ["a b c a b c"]), Dictation(WORDS, ["a"], (2, 2))):
+        assert all(searched(frames_of(seed, 30), Limits(1, 0), guide) for seed in range(30))
 
 
 def test_a_closed_guide_gives_only_its_phrases_with_their_exact_probabilities():

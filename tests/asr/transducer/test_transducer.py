@@ -17,6 +17,7 @@ from asr.transducer.graph import quantised
 from asr.transducer.model import Transducer
 from asr.transducer.networks import OnnxEncoder
 from asr.transducer.torch_encoder import TorchEncoder
+from bot.dialogue.digits import DigitReader
 from bot.inference.recognisers import TRANSDUCER
 from bot.models.pretrained import plain_folder
 from telephony.audio import Audio
@@ -63,6 +64,22 @@ def test_a_bots_rare_word_is_spelt_its_way_but_not_heard_where_it_was_not_said(t
     assert "flexisaver" not in hear(transducer, said).hypotheses[0].text.lower()
     assert "flexisaver" in hear(transducer, said, expected=vocabulary).hypotheses[0].text.lower()
     assert bare(hear(transducer, speak(FREEZE), expected=vocabulary).hypotheses[0].text) == bare(FREEZE)
+
+
+@pytest.mark.parametrize("beam", [1, 5])
+def test_words_that_only_begin_like_a_rare_phrase_are_kept(transducer, speak, beam):
+    text, vocabulary = "I have a question about international payments.", ("international transfers",)
+    assert bare(
+        hear(transducer, speak(text), ENGLISH, Expected(vocabulary=vocabulary), beam).hypotheses[0].text
+    ) == bare(text)
+
+
+def test_an_expected_length_invents_no_digit_and_drops_none(transducer, speak):
+    reader = DigitReader("en", [])
+    for text, digits in (("Four, seven, one.", "471"), ("Four, seven, one, nine, two.", "47192")):
+        heard = hear(transducer, speak(text), expected=Expected(reader.symbols, dictation=True, length=(4, 4)))
+        assert reader.candidates(heard.hypotheses)[0] == digits
+        assert not any(len(each) == 4 for each in reader.candidates(heard.hypotheses))
 
 
 def test_it_keeps_to_the_letters_of_the_calls_language(transducer, speak):

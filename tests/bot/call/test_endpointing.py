@@ -29,7 +29,11 @@ def test_a_recogniser_that_tells_where_sentences_end_shortens_the_wait_and_lengt
         return wait_ms(WORDS, Expect.REQUEST, replace(plain, latest=replace(plain.latest, sentence_end=end)), FLUENT)
 
     assert with_end("What is my balance?", Decision.ACT, (1, 0.3)) <= 500
-    assert 1000 < with_end("I want to cancel.", Decision.CONFIRM, (1, 0.3)) < with_end("I want to", Decision.REJECT, (0, 0))
+    assert (
+        1000
+        < with_end("I want to cancel.", Decision.CONFIRM, (1, 0.3))
+        < with_end("I want to", Decision.REJECT, (0, 0))
+    )
 
 
 def test_a_yes_is_taken_at_once_after_a_question_but_not_after_the_greeting():

@@ -78,8 +78,13 @@ async def test_a_bot_that_predicts_parents_routes_by_them_and_names_them_by_thei
 @pytest.mark.parametrize("answer", ["Two.", "2", "Disputed."])
 async def test_at_a_menu_an_options_key_or_name_is_listened_for_and_may_be_said(tmp_path, answer):
     line = await converse(fees_script(tmp_path), says("blah"), says("blah"), says(answer))
-    assert line.hints[2].answers[:4] == ("one", "two", "price", "disputed")
+    assert line.hints[2].answers[:5] == ("one", "two", "zero", "price", "disputed")
     assert "reply.disputed_charge" in line.said
+
+
+async def test_saying_zero_at_a_menu_reaches_a_person_at_once(tmp_path):
+    line = await converse(fees_script(tmp_path), says("blah"), says("blah"), says("Zero."))
+    assert line.said.count("menu_agent") == 1 and line.endings == [AGENT]
 
 
 async def test_an_answer_that_may_be_yes_or_no_neither_confirms_nor_ends_the_call(tmp_path):
