@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 # Lengths are of a segment, which has about half a second of silence around its speech.
 _SHORTEST_FIRST_MS = 1500
-_SHORTEST_BRIEF_MS = 1000
+_SHORTEST_BRIEF_MS = 1200
 _SHORTEST_SWITCH_MS = 3000
 _FIRST_SHARE = 0.6
 _CLEAR = 0.9

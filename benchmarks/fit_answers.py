@@ -5,7 +5,7 @@
 Each trial plays one of the single words in Debian's asterisk-core-sounds-LANG-wav, in one of five languages, with echo
 and with noise at 5 to 20 dB. A third of the trials expect four of those words, and a third four digits, and the word
 is usually among them. The rest expect the language's yes and no, and the word never is. The scores are kept in the last
-file. After fitting, the offset is set as high as it can be with at most 2% of that last third taken for an answer.
+file. After fitting, the offset is set as high as it can be with at most 1% of that last third taken for an answer.
 """
 
 import argparse
@@ -38,7 +38,7 @@ from telephony.audio import LINE_RATE, Audio
 from telephony.files import read_audio
 
 LANGUAGES = ["en", "es", "fr", "it", "ru"]
-MOST_FALSE = 0.02
+MOST_FALSE = 0.01
 # Few trials are close calls, so a free fit would be surer than the model itself, and would never doubt a transcript.
 BOUNDS = [(0, 1), (-1, 0), (0, None), (0, 7), (None, None)]
 

@@ -30,7 +30,7 @@ _LEAST_FLUENCY = -0.1
 
 
 class Transducer:
-    calibration = Calibration(heard=0.32, prior=-0.17, tokens=0.81, transcribed=7.0, offset=-4.4)
+    calibration = Calibration(heard=0.32, prior=-0.17, tokens=0.81, transcribed=7.0, offset=-4.5)
 
     def __init__(self, folder: Path, device: str = "cpu", compute_type: str = "int8", cores: int = 1) -> None:
         self._encode: Callable[[Sequence[Samples]], list[Samples]]

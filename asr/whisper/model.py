@@ -38,7 +38,7 @@ _VOICING_PER_DOUBT = 1.5
 class Whisper:
     """Runs `concurrency` batches at once. A model that cannot tell speech from music is given a `screen` that can."""
 
-    calibration = Calibration(heard=1.0, prior=-1.0, tokens=0.49, transcribed=0.1, offset=-6.24)
+    calibration = Calibration(heard=1.0, prior=-1.0, tokens=0.49, transcribed=0.1, offset=-6.74)
 
     def __init__(
         self,

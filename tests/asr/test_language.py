@@ -32,3 +32,8 @@ def test_an_established_language_gives_way_only_to_long_clear_speech():
 
 def test_nothing_is_detected_among_varieties_of_one_language():
     assert not LanguageChoice("en-GB", ("en-GB", "en-US")).is_open(10_000)
+
+
+def test_brief_speech_chooses_only_if_it_is_clear_and_does_not_settle_the_language():
+    assert OPEN.given({"en": 0.2, "de": 0.8}, duration_ms=1300) == OPEN
+    assert OPEN.given({"en": 0.05, "de": 0.95}, duration_ms=1300) == LanguageChoice("de-DE", OPEN.candidates)
