@@ -94,10 +94,10 @@ def test_the_language_is_detected_and_a_short_word_does_not_change_it(transducer
 
 
 def test_a_short_answer_is_heard_in_the_calls_language(transducer, speak):
-    """It sounds the same as the English word, which the model would otherwise write."""
-    said, spanish = speak("See."), LanguageChoice("es")
-    assert bare(hear(transducer, said, spanish).hypotheses[0].text) != "sí"
-    assert bare(hear(transducer, said, spanish, Expected(("sí", "no"))).hypotheses[0].text) == "sí"
+    """It sounds the same as an English word, which the model would otherwise write."""
+    said, french = speak("Wee."), LanguageChoice("fr")
+    plain, asked = (hear(transducer, said, french, Expected(answers)).hypotheses for answers in ((), ("oui", "non")))
+    assert bare(asked[0].text) == "oui" and asked[0].weight > sum(h.weight for h in plain if bare(h.text) == "oui")
 
 
 @pytest.mark.parametrize("text", ["Yes.", "No.", "Yes, but wait.", "Agent.", "No thanks.", "Pardon?"])

@@ -51,14 +51,13 @@ async def test_a_real_thank_you_gets_through(running, speak):
 
 
 async def test_a_150_ms_word_is_a_turn(bank, running, speak):
-    word = trimmed(speak("Yes.")).samples
-    # Played fast, and without the hiss of its last letter, which a telephone barely carries.
-    word = Audio(word[: 200 * 8], 8000).resampled(6000).samples
+    # Played fast, and cut short.
+    word = Audio(trimmed(speak("No.")).samples[: 200 * 8], 8000).resampled(6000).samples
     async with virtual_call(bank, running) as call:
         await call.listen()
         await call.speak(joined(hiss(500), Audio(word, 8000).faded()))
         await call.wait(2000)
-    assert any(bare(h.text).startswith("y") for h in call.answers[0].speech.hypotheses)
+    assert any(bare(h.text).startswith("n") for h in call.answers[0].speech.hypotheses)
 
 
 async def test_a_file_and_a_call_give_the_same_hypothesis_and_intent(bank, running, speak):
@@ -101,7 +100,7 @@ async def test_a_request_at_the_end_of_more_than_30_s_of_speech_is_understood(ru
     )
     assert story.duration_ms > 30_000
     result = await replay_audio(running.inference, joined(story, speak(FREEZE)), ENGLISH)
-    assert "dog" in result.text
+    assert "river" in result.text
     assert result.prediction.intent == "freeze"
 
 

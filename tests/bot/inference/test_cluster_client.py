@@ -1,6 +1,7 @@
 """The cluster's client, against a stand-in that fails as it is told to."""
 
 import asyncio
+import json
 import threading
 from contextlib import asynccontextmanager, nullcontext
 
@@ -9,7 +10,7 @@ import pytest
 from aiohttp import web
 
 from asr.language import LanguageChoice
-from asr.recogniser import Segment
+from asr.recogniser import Expected, Segment
 from bot.cluster.health import Health
 from bot.cluster.model_cache import CachedModel
 from bot.errors import InferenceError, Unreachable
@@ -24,8 +25,9 @@ from tests.support.values import heard, nbest
 
 NEEDS = Requirements(None, None, ("en",), False, None)
 EVERY_LEVEL = mulaw.decode(bytes(range(256)))
+EXPECTED = Expected(("eins",), dictation=True, length=(4, 6), vocabulary=("Flexikonto",))
 JOB = Job(
-    Segment(EVERY_LEVEL, LanguageChoice("de", ("de", "en"), True, True), True), nbest("vorher"), "0001", EVERY_LEVEL
+    Segment(EVERY_LEVEL, LanguageChoice("de", ("de", "en"), True, True), EXPECTED), nbest("vorher"), "0001", EVERY_LEVEL
 )
 
 pytestmark = pytest.mark.usefixtures("no_leaked_tasks")
@@ -66,9 +68,16 @@ async def cluster(faults, trial_faults=()):
 def test_a_job_crosses_unchanged():
     question = protocol.REQUEST_JSON.validate_json(protocol.REQUEST_JSON.dump_json(InferenceRequest.of(JOB, NEEDS, 5)))
     job = question.to_recognise()
-    assert (job.speech.language, job.speech.digits, job.earlier) == (JOB.speech.language, True, JOB.earlier)
+    assert (job.speech.language, job.speech.expected, job.earlier) == (JOB.speech.language, EXPECTED, JOB.earlier)
     assert np.array_equal(job.speech.audio.samples, EVERY_LEVEL.samples) and question.classify
     assert np.array_equal(job.ending.samples, EVERY_LEVEL.samples)
+
+
+def test_what_the_first_release_sends_and_answers_is_still_read():
+    sent = json.loads(protocol.REQUEST_JSON.dump_json(InferenceRequest.of(JOB, NEEDS, 5)))
+    del sent["expected"], sent["needs"]["optional_languages"]
+    assert protocol.REQUEST_JSON.validate_python(sent).to_recognise().speech.expected == Expected(dictation=True)
+    assert protocol.CAPABILITIES_JSON.validate_json('{"whisper": "a/b", "compute_type": "int8"}').recognisers == {}
 
 
 @pytest.mark.parametrize("faults", [[500], ["drop", 503], ["hang"]])
