@@ -31,12 +31,12 @@ prompts:
   digits_again: "Bitte sagen Sie die ganze Nummer noch einmal, Ziffer für Ziffer."
   digits_keypad: "Bitte geben Sie die Nummer über die Telefontasten ein, und drücken Sie dann die Rautetaste."
 words:
-  # The last is how the transducer may write the first.
   agree: ["ja", "jawohl", "jo", "joa", "jep", "jup", "jaja", "genau", "ganz genau", "richtig", "stimmt", "korrekt",
     "exakt", "klar", "na klar", "sicher", "natürlich", "selbstverständlich", "freilich", "absolut", "auf jeden fall",
     "gern", "gerne", "ok", "okay", "in ordnung", "einverstanden", "passt", "so ist es", "das ist es", "darum geht es",
     "darum geht's", "mhm",
-    "yeah"]
+    # How the transducer may write the first of these, when it is said alone.
+    "yeah", "ya"]
   disagree: ["nein", "nee", "ne", "nö", "falsch", "nicht", "nicht richtig", "nicht korrekt", "nicht ganz",
     "nicht ganz richtig", "nicht genau", "nicht wirklich", "nicht direkt", "stimmt nicht", "stimmt so nicht",
     "stimmt nicht ganz", "passt nicht", "gar nicht", "überhaupt nicht", "eigentlich nicht", "eher nicht",

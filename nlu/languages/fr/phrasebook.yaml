@@ -34,12 +34,16 @@ words:
   agree: ["oui", "ouais", "ouaip", "voilà", "c'est ça", "c'est cela", "c'est bien ça", "c'est bien cela", "exact",
     "exactement", "tout à fait", "absolument", "effectivement", "en effet", "bien sûr", "évidemment", "certainement",
     "correct", "d'accord", "ok", "okay", "volontiers", "je veux bien", "je confirme", "affirmatif", "allez-y",
-    "ça marche"]
+    "ça marche",
+    # How the transducer may write the first of these, when it is said alone.
+    "we", "wee"]
   disagree: ["non", "nan", "faux", "incorrect", "négatif", "pas du tout", "pas vraiment", "pas exactement",
     "pas tout à fait", "pas ça", "pas cela", "c'est pas ça", "ce n'est pas ça", "ce n'est pas cela", "pas correct",
     "pas d'accord", "absolument pas", "certainement pas", "bien sûr que non", "je ne crois pas", "je crois pas",
     "je ne pense pas", "je pense pas", "ce n'est pas ce que j'ai dit", "c'est pas ce que j'ai dit", "rien à voir",
-    "autre chose", "aucun", "aucun des deux", "ni l'un ni l'autre"]
+    "autre chose", "aucun", "aucun des deux", "ni l'un ni l'autre",
+    # How the transducer may write the first of these, when it is said alone.
+    "no"]
   decline: ["non", "nan", "pas vraiment"]
   finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
     "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",

@@ -31,13 +31,12 @@ prompts:
   digits_again: "Zeg alstublieft het hele nummer nog eens, cijfer voor cijfer."
   digits_keypad: "Toets het nummer in, en sluit af met een hekje."
 words:
-  # The last is how the transducer may write the first.
   agree: ["ja", "jawel", "jazeker", "jaja", "jep", "jup", "yes", "klopt", "dat klopt", "klopt helemaal", "inderdaad",
     "precies", "juist", "correct", "zeker", "zeker weten", "absoluut", "natuurlijk", "tuurlijk", "uiteraard", "graag",
     "heel graag", "oké", "oke", "ok", "okay", "akkoord", "is goed", "dat is goed", "dat is het", "dat bedoel ik",
     "dat bedoelde ik", "doe maar", "doet u maar", "ga je gang", "gaat u uw gang", "ik denk het wel", "volgens mij wel",
-    "yeah"]
-  # The last is how the transducer may write the first.
+    # How the transducer may write the first of these, when it is said alone.
+    "yeah", "ya"]
   disagree: ["nee", "neen", "neuh", "nope", "fout", "verkeerd", "onjuist", "niet echt", "niet helemaal",
     "helemaal niet", "niet juist", "niet correct", "niet goed", "niet precies", "klopt niet", "dat klopt niet",
     "klopt helemaal niet", "dat klopt helemaal niet", "klopt niet helemaal", "dat klopt niet helemaal", "dat niet",
@@ -45,6 +44,7 @@ words:
     "daar bel ik niet voor", "ik denk het niet", "volgens mij niet", "absoluut niet", "zeker niet", "natuurlijk niet",
     "tuurlijk niet", "uiteraard niet", "juist niet", "liever niet", "doe maar niet", "doet u maar niet", "hoeft niet",
     "dat hoeft niet", "niet nodig", "iets anders", "wat anders", "ergens anders over", "geen van beide",
+    # How the transducer may write the first of these, when it is said alone.
     "nay"]
   decline: ["nee", "neen"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",

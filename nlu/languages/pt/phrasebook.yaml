@@ -34,11 +34,15 @@ words:
   agree: ["sim", "claro", "claro que sim", "certo", "correto", "correcto", "exato", "exacto", "exatamente",
     "exactamente", "isso", "é isso", "isso mesmo", "é isso mesmo", "pois é", "com certeza", "sem dúvida",
     "precisamente", "está bem", "tá bem", "pode ser", "de acordo", "ok", "okay", "pretendo", "pode sim", "força",
-    "afirmativo"]
+    "afirmativo",
+    # How the transducer may write the first of these, when it is said alone.
+    "sí"]
   disagree: ["não", "nao", "errado", "incorreto", "incorrecto", "negativo", "nada disso", "isso não", "não é isso",
     "não é bem isso", "não está certo", "não está correto", "não exatamente", "não propriamente", "nem por isso",
     "nem pensar", "de maneira nenhuma", "claro que não", "acho que não", "não pretendo", "não quero isso",
-    "não foi isso", "não disse isso", "outra coisa", "é outra coisa", "nenhum", "nenhuma"]
+    "não foi isso", "não disse isso", "outra coisa", "é outra coisa", "nenhum", "nenhuma",
+    # How the transducer may write the first of these, when it is said alone.
+    "no"]
   decline: ["não", "acho que não"]
   finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
     "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
