@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Promiňte, nemám platné číslo."
   digits_again: "Řekněte prosím celé číslo znovu, po jednotlivých číslicích."
   digits_keypad: "Zadejte prosím číslo na klávesnici a potom stiskněte křížek."
+  open_question: "S čím vám mohu pomoci?"
+  take_your_time: "Samozřejmě. Řekněte mi, až budeme moci pokračovat."
+  still_here: "Ano, jsem tady."
+  automated: "Jsem automatický asistent, ne člověk. Pro spojení s operátorem stiskněte 0."
+  help: "Můžete mě požádat o zopakování, o krok zpět nebo o to, abychom začali znovu. Pro spojení s operátorem stiskněte 0."
+  help_topics: "Můžete se mě zeptat například na {name}."
+  going_back: "Dobře, vraťme se o krok zpět."
+  starting_again: "Dobře, začněme znovu."
+  stopped: "Dobře, nebudu v tom pokračovat."
+  next_request: "Teď k vašemu dalšímu požadavku."
+  resume: "Předtím šlo o {name}. Chcete to ještě řešit?"
+  not_covered: "S tím vám já pomoci nemohu."
 words:
   agree: ["ano", "jo", "jojo", "no jo", "no ano", "jasně", "no jasně", "jistě", "určitě", "samozřejmě", "ovšem",
     "přesně", "přesně tak", "správně", "je to tak", "to je ono", "to sedí", "souhlasí", "souhlasím", "dobře",
@@ -39,6 +51,8 @@ words:
     "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí", "to nechci",
     "něco jiného", "něco jinýho", "ani jedno", "nic z toho"]
   decline: ["ne", "ani ne", "to ne"]
+  contrast: ["ale", "avšak", "však", "jenže", "nicméně", "i když", "ačkoli", "kromě", "ledaže", "místo toho",
+    "raději", "radši", "spíš", "spíše", "rozmyslel", "rozmyslela", "možná", "snad", "nejspíš", "pravděpodobně"]
   finished: ["to je všechno", "to je vše", "to bude všechno", "to bude vše", "to by bylo všechno", "to by bylo vše",
     "nic", "už nic", "nic dalšího", "nic víc", "s ničím", "stačí", "to stačí", "to mi stačí", "hotovo",
     "na shledanou", "nashledanou", "nashle", "naschle", "na slyšenou", "sbohem", "mějte se", "hezký den"]

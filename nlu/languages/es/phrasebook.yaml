@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Perdone, no he recibido un número válido."
   digits_again: "Repita el número completo, cifra por cifra, por favor."
   digits_keypad: "Marque el número en el teclado y después pulse la tecla almohadilla."
+  open_question: "¿En qué puedo ayudarle?"
+  take_your_time: "Por supuesto. Avíseme cuando podamos seguir."
+  still_here: "Sí, sigo aquí."
+  automated: "Soy un asistente automático, no una persona. Para hablar con una persona, pulse 0."
+  help: "Puede pedirme que repita algo, que vuelva atrás o que empiece de nuevo. Para hablar con una persona, pulse 0."
+  help_topics: "Puedo ayudarle, por ejemplo, a {name}."
+  going_back: "De acuerdo, volvamos atrás."
+  starting_again: "De acuerdo, empecemos de nuevo."
+  stopped: "De acuerdo, no sigo con eso."
+  next_request: "Pasemos a su otra consulta."
+  resume: "Antes quería {name}. ¿Todavía quiere hacerlo?"
+  not_covered: "Con eso no puedo ayudarle yo."
 words:
   # Whisper may write a lone "sí" as the letter C.
   agree: ["sí", "si", "c", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",
@@ -40,6 +52,9 @@ words:
     "por supuesto que no", "desde luego que no", "no he dicho eso", "no quiero eso", "nada de eso", "se equivoca",
     "te equivocas", "otra cosa", "es otra cosa", "ninguno", "ninguna"]
   decline: ["no", "creo que no"]
+  contrast: ["pero", "aunque", "sin embargo", "no obstante", "sino", "excepto", "salvo", "a menos que",
+    "a no ser que", "en vez de", "en lugar de", "más bien", "pensándolo bien", "he cambiado de idea", "quizá",
+    "quizás", "tal vez", "a lo mejor", "probablemente", "supongo"]
   finished: ["eso es todo", "eso era todo", "es todo", "ya está", "ya estaría", "nada", "nada más",
     "no necesito nada más", "no quiero nada más", "solo eso", "sólo eso", "era solo eso", "con eso basta",
     "con eso me vale", "es suficiente", "ya he terminado", "todo bien", "adiós", "adios", "hasta luego",

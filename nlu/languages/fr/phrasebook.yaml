@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Pardon, je n'ai pas reconnu de numéro valide."
   digits_again: "Veuillez répéter le numéro en entier, chiffre par chiffre."
   digits_keypad: "Veuillez taper le numéro sur votre clavier, puis appuyer sur la touche dièse."
+  open_question: "Comment puis-je vous aider ?"
+  take_your_time: "Bien sûr. Dites-moi quand nous pouvons continuer."
+  still_here: "Oui, je suis là."
+  automated: "Je suis un assistant virtuel, pas une personne. Pour parler à un conseiller, tapez 0."
+  help: "Vous pouvez me demander de répéter, de revenir en arrière ou de recommencer. Pour parler à un conseiller, tapez 0."
+  help_topics: "Je peux vous aider, par exemple, pour {name}."
+  going_back: "D'accord, revenons en arrière."
+  starting_again: "D'accord, recommençons."
+  stopped: "D'accord, je ne poursuis pas cette demande."
+  next_request: "Passons à votre autre demande."
+  resume: "Vous appeliez aussi pour {name}. Est-ce toujours d'actualité ?"
+  not_covered: "Je ne peux pas traiter cette demande moi-même."
 words:
   agree: ["oui", "ouais", "ouaip", "voilà", "c'est ça", "c'est cela", "c'est bien ça", "c'est bien cela", "exact",
     "exactement", "tout à fait", "absolument", "effectivement", "en effet", "bien sûr", "évidemment", "certainement",
@@ -45,6 +57,9 @@ words:
     # How the transducer may write the first of these, when it is said alone.
     "no"]
   decline: ["non", "nan", "pas vraiment"]
+  contrast: ["mais", "cependant", "pourtant", "toutefois", "par contre", "en revanche", "quoique", "sauf",
+    "à moins que", "au lieu de", "à la place", "plutôt", "réflexion faite", "changé d'avis", "peut-être",
+    "probablement", "sans doute", "je suppose"]
   finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
     "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",
     "pas d'autres questions", "au revoir", "bonne journée", "bonne soirée", "à bientôt"]

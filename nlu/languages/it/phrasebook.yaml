@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Mi scusi, non ho ricevuto un numero valido."
   digits_again: "Per favore, ripeta tutto il numero, una cifra alla volta."
   digits_keypad: "Digiti il numero sulla tastiera del telefono, poi prema il tasto cancelletto."
+  open_question: "Come posso aiutarla?"
+  take_your_time: "Certo. Mi dica quando possiamo continuare."
+  still_here: "Sì, sono qui."
+  automated: "Sono un assistente virtuale, non una persona. Per parlare con un operatore, prema 0."
+  help: "Può chiedermi di ripetere, di tornare indietro o di ricominciare. Per parlare con un operatore, prema 0."
+  help_topics: "Può rivolgersi a me, ad esempio, per {name}."
+  going_back: "Va bene, torniamo indietro."
+  starting_again: "Va bene, ricominciamo."
+  stopped: "Va bene, non procedo."
+  next_request: "Passiamo all'altra sua richiesta."
+  resume: "Prima mi ha detto che chiamava per {name}. Le serve ancora?"
+  not_covered: "Per questo non posso aiutarla io."
 words:
   # Whisper may write a lone "sì" as the letter C.
   agree: ["sì", "si", "c", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",
@@ -41,6 +53,8 @@ words:
     "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro", "nessuno dei due",
     "nessuna delle due"]
   decline: ["no", "non credo"]
+  contrast: ["ma", "però", "tuttavia", "anche se", "tranne", "eccetto", "a meno che", "invece", "piuttosto", "anzi",
+    "ripensandoci", "ho cambiato idea", "forse", "probabilmente", "suppongo"]
   finished: ["è tutto", "questo è tutto", "tutto qui", "basta", "basta così", "va bene così", "a posto",
     "a posto così", "apposto", "sono a posto", "tutto a posto", "niente", "nulla", "nient'altro", "niente altro",
     "null'altro", "non mi serve altro", "ho finito", "arrivederci", "arrivederla", "buona giornata", "buona serata",

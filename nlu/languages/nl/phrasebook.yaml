@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Sorry, ik heb geen geldig nummer herkend."
   digits_again: "Zeg alstublieft het hele nummer nog eens, cijfer voor cijfer."
   digits_keypad: "Toets het nummer in, en sluit af met een hekje."
+  open_question: "Waarmee kan ik u helpen?"
+  take_your_time: "Natuurlijk. Zegt u het maar als u zover bent."
+  still_here: "Ja, ik ben er nog."
+  automated: "Ik ben een automatische assistent, geen mens. Voor een medewerker, toets 0."
+  help: "U kunt mij vragen iets te herhalen, terug te gaan of opnieuw te beginnen. Voor een medewerker, toets 0."
+  help_topics: "U kunt mij bijvoorbeeld iets vragen over {name}."
+  going_back: "Goed, we gaan een stap terug."
+  starting_again: "Goed, we beginnen opnieuw."
+  stopped: "Goed, daar ga ik niet mee verder."
+  next_request: "Dan nu uw andere vraag."
+  resume: "U vroeg eerder naar {name}. Wilt u daar nog mee verder?"
+  not_covered: "Daar kan ik u zelf niet mee helpen."
 words:
   agree: ["ja", "jawel", "jazeker", "jaja", "jep", "jup", "yes", "klopt", "dat klopt", "klopt helemaal", "inderdaad",
     "precies", "juist", "correct", "zeker", "zeker weten", "absoluut", "natuurlijk", "tuurlijk", "uiteraard", "graag",
@@ -47,6 +59,9 @@ words:
     # How the transducer may write the first of these, when it is said alone.
     "nay"]
   decline: ["nee", "neen"]
+  contrast: ["echter", "hoewel", "alhoewel", "behalve", "tenzij", "mits", "in plaats van", "in plaats daarvan",
+    "liever", "bij nader inzien", "van gedachten veranderd", "misschien", "wellicht", "waarschijnlijk",
+    "vermoedelijk"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",
     "verder niets", "verder niks", "verder niet", "niets meer", "niks meer", "niets", "niks", "ik ben klaar",
     "ik weet genoeg", "ik ben geholpen", "geen vragen meer", "geen vragen", "het is goed zo", "is goed zo", "prima zo",

@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Przepraszam, nie udało się rozpoznać prawidłowego numeru."
   digits_again: "Proszę powtórzyć cały numer, cyfra po cyfrze."
   digits_keypad: "Proszę wpisać numer na klawiaturze telefonu, a następnie nacisnąć krzyżyk."
+  open_question: "W czym mogę pomóc?"
+  take_your_time: "Oczywiście. Proszę dać znać, kiedy możemy kontynuować."
+  still_here: "Tak, jestem na linii."
+  automated: "Jestem automatycznym asystentem, a nie człowiekiem. Aby porozmawiać z konsultantem, proszę nacisnąć 0."
+  help: "Można mnie poprosić o powtórzenie, cofnięcie się o krok lub rozpoczęcie od nowa. Aby porozmawiać z konsultantem, proszę nacisnąć 0."
+  help_topics: "Można mnie zapytać na przykład o {name}."
+  going_back: "Dobrze, cofnijmy się o krok."
+  starting_again: "Dobrze, zacznijmy od nowa."
+  stopped: "Dobrze, przerywam tę sprawę."
+  next_request: "Przejdźmy do kolejnej sprawy."
+  resume: "Wcześniej chodziło o {name}. Czy to nadal aktualne?"
+  not_covered: "W tej sprawie nie mogę pomóc."
 words:
   agree: ["tak", "no tak", "tak jest", "owszem", "zgadza się", "dokładnie", "właśnie", "no właśnie", "oczywiście",
     "jasne", "pewnie", "no pewnie", "jak najbardziej", "dobrze", "dobra", "zgoda", "racja", "potwierdzam",
@@ -39,6 +51,8 @@ words:
     "nie zgadza się", "nie potwierdzam", "raczej nie", "chyba nie", "wcale nie", "absolutnie nie", "oczywiście że nie",
     "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego", "żadne", "żadne z nich"]
   decline: ["nie", "raczej nie"]
+  contrast: ["ale", "lecz", "jednak", "natomiast", "chociaż", "choć", "tylko że", "oprócz", "z wyjątkiem", "chyba że",
+    "zamiast", "po namyśle", "zmieniłem zdanie", "zmieniłam zdanie", "być może", "prawdopodobnie", "przypuszczam"]
   finished: ["to wszystko", "to już wszystko", "to tyle", "to by było na tyle", "tylko tyle", "nic", "nic więcej",
     "już nic", "w niczym", "wystarczy", "to wystarczy", "wszystko jasne", "wszystko wiem", "koniec", "do widzenia",
     "do usłyszenia", "dobranoc", "miłego dnia", "na razie", "pa"]

@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Desculpe, não recebi um número válido."
   digits_again: "Por favor, repita o número completo, um algarismo de cada vez."
   digits_keypad: "Por favor, marque o número no teclado e depois prima a tecla cardinal."
+  open_question: "Em que posso ajudar?"
+  take_your_time: "Com certeza. Diga-me quando pudermos continuar."
+  still_here: "Sim, estou aqui."
+  automated: "Sou um assistente automático, não uma pessoa. Para falar com uma pessoa, prima 0."
+  help: "Pode pedir-me para repetir, voltar atrás ou começar de novo. Para falar com uma pessoa, prima 0."
+  help_topics: "Posso ajudar, por exemplo, a {name}."
+  going_back: "Está bem, vamos voltar atrás."
+  starting_again: "Está bem, vamos começar de novo."
+  stopped: "Está bem, não avanço com isso."
+  next_request: "Passemos ao seu outro pedido."
+  resume: "Há pouco disse que queria {name}. Ainda pretende fazê-lo?"
+  not_covered: "Nesse assunto não consigo ajudar."
 words:
   agree: ["sim", "claro", "claro que sim", "certo", "correto", "correcto", "exato", "exacto", "exatamente",
     "exactamente", "isso", "é isso", "isso mesmo", "é isso mesmo", "pois é", "com certeza", "sem dúvida",
@@ -44,6 +56,9 @@ words:
     # How the transducer may write the first of these, when it is said alone.
     "no"]
   decline: ["não", "acho que não"]
+  contrast: ["mas", "porém", "contudo", "no entanto", "embora", "só que", "exceto", "excepto", "a menos que",
+    "a não ser que", "em vez de", "ao invés", "aliás", "pensando bem", "mudei de ideia", "mudei de ideias", "talvez",
+    "se calhar", "provavelmente", "suponho"]
   finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
     "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
     "até logo", "até à próxima", "tchau", "xau", "com licença"]
