@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Entschuldigung, ich habe keine gültige Nummer erkannt."
   digits_again: "Bitte sagen Sie die ganze Nummer noch einmal, Ziffer für Ziffer."
   digits_keypad: "Bitte geben Sie die Nummer über die Telefontasten ein, und drücken Sie dann die Rautetaste."
+  open_question: "Wie kann ich Ihnen helfen?"
+  take_your_time: "Natürlich. Sagen Sie Bescheid, wenn Sie so weit sind."
+  still_here: "Ja, ich bin da."
+  automated: "Ich bin ein Sprachcomputer, kein Mensch. Um mit einem Mitarbeiter zu sprechen, drücken Sie die 0."
+  help: "Sie können mich bitten, etwas zu wiederholen, zurückzugehen oder von vorn anzufangen. Um mit einem Mitarbeiter zu sprechen, drücken Sie die 0."
+  help_topics: "Ich helfe Ihnen zum Beispiel, wenn es um {name} geht."
+  going_back: "In Ordnung, gehen wir einen Schritt zurück."
+  starting_again: "In Ordnung, fangen wir von vorn an."
+  stopped: "In Ordnung, ich mache damit nicht weiter."
+  next_request: "Nun zu Ihrem anderen Anliegen."
+  resume: "Vorhin ging es um {name}. Möchten Sie damit weitermachen?"
+  not_covered: "Dabei kann ich Ihnen selbst leider nicht helfen."
 words:
   agree: ["ja", "jawohl", "jo", "joa", "jep", "jup", "jaja", "genau", "ganz genau", "richtig", "stimmt", "korrekt",
     "exakt", "klar", "na klar", "sicher", "natürlich", "selbstverständlich", "freilich", "absolut", "auf jeden fall",
@@ -45,6 +57,9 @@ words:
     "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch", "weder noch",
     "keins davon", "nichts davon"]
   decline: ["nein", "nee", "ne", "nö", "eigentlich nicht"]
+  contrast: ["aber", "jedoch", "allerdings", "obwohl", "wobei", "sondern", "außer", "ausser", "es sei denn",
+    "stattdessen", "lieber", "anders überlegt", "vielleicht", "eventuell", "möglicherweise", "wahrscheinlich",
+    "vermutlich"]
   finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",
     "das war alles", "das ist alles", "das wäre alles", "das reicht", "nichts", "nix", "nichts mehr", "nichts weiter",
     "sonst nichts", "ich bin fertig", "alles gut", "alles erledigt", "hat sich erledigt", "passt schon",
