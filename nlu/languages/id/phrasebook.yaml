@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Maaf, saya belum mendapatkan nomor yang valid."
   digits_again: "Mohon sebutkan lagi seluruh nomornya, angka demi angka."
   digits_keypad: "Silakan masukkan nomornya dengan tombol telepon, lalu tekan tanda pagar."
+  open_question: "Ada yang bisa saya bantu?"
+  take_your_time: "Tentu. Beri tahu saya jika sudah siap."
+  still_here: "Ya, saya masih di sini."
+  automated: "Saya asisten otomatis, bukan manusia. Untuk berbicara dengan petugas, tekan 0."
+  help: "Anda bisa meminta saya mengulang, kembali, atau mulai dari awal. Untuk berbicara dengan petugas, tekan 0."
+  help_topics: "Anda bisa bertanya tentang hal seperti {name}."
+  going_back: "Baik, kita kembali ke langkah sebelumnya."
+  starting_again: "Baik, kita mulai dari awal."
+  stopped: "Baik, tidak saya lanjutkan."
+  next_request: "Sekarang, permintaan Anda yang lain."
+  resume: "Tadi Anda menanyakan {name}. Apakah masih diperlukan?"
+  not_covered: "Saya tidak bisa membantu langsung untuk hal itu."
 words:
   agree: ["ya", "iya", "iyah", "yap", "yoi", "betul", "benar", "bener", "tepat", "persis", "tentu", "tentu saja",
     "pasti", "oke", "ok", "okay", "baik", "boleh", "sip", "setuju", "itu dia", "he eh", "ada", "masih ada"]
@@ -39,6 +51,8 @@ words:
     "nggak usah", "tidak perlu", "bukan keduanya"]
   decline: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "sepertinya tidak", "kayaknya nggak",
     "tidak usah", "nggak usah", "tidak perlu"]
+  contrast: ["tapi", "tetapi", "namun", "cuma", "cuman", "kecuali", "asalkan", "melainkan", "mending", "mendingan",
+    "lebih baik", "sebagai gantinya", "berubah pikiran", "mungkin", "barangkali", "kayaknya", "sepertinya"]
   finished: ["cukup", "sudah cukup", "udah cukup", "sudah", "udah", "itu saja", "itu aja", "segitu aja", "sekian",
     "selesai", "sudah selesai", "tidak ada", "nggak ada", "enggak ada", "gak ada", "ga ada", "tidak ada lagi",
     "nggak ada lagi", "gak ada lagi", "sampai jumpa", "dadah", "bye"]
