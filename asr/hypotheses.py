@@ -60,3 +60,8 @@ def join(first: NBest, second: NBest, most: int = MOST_HYPOTHESES) -> NBest:
     if not first or not second:
         return merge(first or second, most)
     return merge((Hypothesis(f"{a.text} {b.text}", a.weight * b.weight) for a in first for b in second), most)
+
+
+def ranked(texts: Sequence[str]) -> NBest:
+    """From texts that have no weights, best first. Each weighs half as much as the one before."""
+    return merge(Hypothesis(text, 0.5**rank) for rank, text in enumerate(texts[:WIDEST_BEAM]))

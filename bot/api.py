@@ -1,7 +1,7 @@
 """The public interface for a dialogue of your own: an async function that takes a `Line`.
 
-Whatever is being asked, a caller who says "agent" or presses 0 is put through. When the call ends or is handed over,
-the function is cancelled, and catching that changes nothing for the caller.
+Whatever is being asked, the bot deals with repairs such as "say that again", with priority intents, and with a wish
+for a person. When the call ends or moves on, the function is cancelled, and catching that changes nothing.
 """
 
 from collections.abc import Mapping
@@ -53,9 +53,9 @@ class Line:
         """Speak, without being interrupted."""
         await self._call.perform("say", _checked(text))
 
-    async def ask(self, text: str, *, secret: bool = False) -> Reply:
-        """Ask an open question. A secret answer is not stored or printed."""
-        reply: Reply = await self._call.perform("ask", _checked(text), bool(secret))
+    async def ask(self, text: str, *, secret: bool = False, repairs: bool = True) -> Reply:
+        """Ask an open question. A secret answer is not stored or printed. Without `repairs`, "go back" is an answer."""
+        reply: Reply = await self._call.perform("ask", _checked(text), bool(secret), bool(repairs))
         return reply
 
     async def confirm(self, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Training any classifier into a model's folder."""
+"""Training any classifier into a model's folder, and the built-in one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,10 +10,13 @@ from nlu.classifiers import kind_named
 from nlu.classifiers.mlp import MlpWithNgrams
 from nlu.data.examples import Example
 from nlu.data.identity import all_digests, without_repeats
+from nlu.data.labels import OUT_OF_SCOPE
 from nlu.encoders.encoder import Encode
+from nlu.languages import DIALOGUE_ACTS, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
 from nlu.model import FALLBACK, TRAINED_ON, IntentModel
+from nlu.prediction.acts import DialogueAct
 from nlu.prediction.card import DEFAULT_CLASSIFIER, Settings
-from nlu.prediction.classifier import TrainingInput
+from nlu.prediction.classifier import Report, TrainingInput
 from nlu.training.held_out import card_for
 
 
@@ -37,3 +40,16 @@ def fit(given: Sequence[Example], parents: Mapping[str, str], settings: Settings
 
     mlp, ngrams, predictions = cross_fitted(without_repeats(given), settings.seed, encode, lambda done, total: None)
     return IntentModel(card_for(given, parents, settings, predictions), MlpWithNgrams(mlp, ngrams), all_digests(given))
+
+
+def fit_dialogue_acts(encode: Encode, report: Report) -> MlpWithNgrams:
+    """One classifier for all the languages, each of which teaches the others."""
+    from nlu.training.recipe import cross_fitted
+
+    examples = []
+    for code in language_files(DIALOGUE_ACTS):
+        requests = [text for texts in sentences_by_topic(code, REQUESTS).values() for text in texts]
+        others = {DialogueAct.REQUEST.value: requests, OUT_OF_SCOPE: off_topic_sentences(code)}
+        by_label = {**sentences_by_topic(code, DIALOGUE_ACTS), **others}
+        examples += [Example(text, label, code) for label, texts in by_label.items() for text in texts]
+    return MlpWithNgrams(*cross_fitted(without_repeats(examples), 0, encode, report, adds_off_topic=False)[:2])

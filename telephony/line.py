@@ -71,6 +71,9 @@ class Line(Protocol[SpeechT_co]):
     def choose_language(self, language: str) -> None:
         """Hold the rest of the call in this language, whatever is heard."""
 
+    def slow_down(self) -> None:
+        """Speak more slowly for the rest of the call."""
+
     async def say(self, *prompts: Prompt) -> bool:
         """Play prompts that cannot be interrupted, and return whether they were heard to the end."""
 
@@ -81,10 +84,12 @@ class Line(Protocol[SpeechT_co]):
         secret: bool = False,
         each_key: bool = False,
         hints: Hints = NO_HINTS,
+        no_input_ms: int | None = None,
     ) -> Answer[SpeechT_co]:
         """Play prompts that may be interrupted, and wait for a finished turn. Only the dialogue sees a secret.
 
         With `each_key`, every key that is pressed is reported, even a repeat or a hash that looks like a habit.
+        `no_input_ms` replaces the usual wait for an answer to begin.
         """
 
     async def transfer(self, *targets: str) -> None:

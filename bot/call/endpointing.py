@@ -7,13 +7,17 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from bot.call.messages import SpeechTiming
-from bot.dialogue.words import WordMatcher
+from bot.dialogue.meaning import repair_in
+from bot.dialogue.words import WordKind, WordMatcher
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
 from telephony.line import Expect
 
 _ANSWER_MS = 450
 _OPENER_MS = 1200
+_REPAIR_MS = 800
+# After an open question, "yes" is usually how a request begins. After any other, a "but" may follow it.
+_AFTER_YES_MS: dict[Expect | None, int] = {Expect.REQUEST: _OPENER_MS, Expect.YES_OR_NO: 800}
 _HESITATION_MS = 1700
 # Between two groups of a number, a caller looks back at the card or the label.
 _DICTATION_MS = 2200
@@ -37,8 +41,11 @@ def wait_ms(words: Mapping[str, WordMatcher], expect: Expect | None, heard: Turn
     if not heard.hypotheses or spoken.is_filler(heard.hypotheses):
         return _HESITATION_MS
     if spoken.is_short_answer(heard.hypotheses):
-        # After an open question, "yes" is usually how a request begins.
-        return _OPENER_MS if expect is Expect.REQUEST and spoken.agrees(heard.hypotheses) else _ANSWER_MS
+        if spoken.mentions(heard.hypotheses, WordKind.CONTRAST):
+            return _HESITATION_MS
+        return _AFTER_YES_MS.get(expect, _ANSWER_MS) if spoken.agrees(heard.hypotheses) else _ANSWER_MS
+    if repair_in(spoken, heard):
+        return _REPAIR_MS
     if heard.latest.sentence_end:
         return wait_for(WITH_SENTENCE_END, SENTENCE_END_WAITS, cues(spoken, heard, timing), is_sure(heard))
     weights = WITHOUT_TURN_MODEL if heard.sounds_finished is None else WITH_TURN_MODEL

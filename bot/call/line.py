@@ -31,6 +31,9 @@ from bot.inference.jobs import TurnResult
 from telephony import mulaw
 from telephony.events import Clear, Command, Ending, Frame, HangUp, Key, Mark, Play, Transfer
 from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
+from telephony.tempo import slowed
+
+_SLOW_SPEED = 0.75
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class CallLine:
         self._hints = NO_HINTS
         # What the question expected that the caller last spoke in answer to.
         self._answered: Expect | None = None
-        self._secret = self._last_was_masked = False
+        self._secret = self._last_was_masked = self._is_slow = False
         self._answer: asyncio.Future[TurnFinished] | None = None
         self._answered_at_ms = clock_ms()
         self._streaming: asyncio.Task[None] | None = None
@@ -112,6 +115,9 @@ class CallLine:
     def choose_language(self, language: str) -> None:
         self._language = LanguageChoice(language)
 
+    def slow_down(self) -> None:
+        self._is_slow = True
+
     async def say(self, *prompts: Prompt) -> bool:
         return (await self._turn(prompts, None)).answer.prompt_heard
 
@@ -122,11 +128,12 @@ class CallLine:
         secret: bool = False,
         each_key: bool = False,
         hints: Hints = NO_HINTS,
+        no_input_ms: int | None = None,
     ) -> Answer[TurnResult]:
         self._secret, self._hints = secret, hints
-        finished = await self._turn(prompts, expect, each_key=each_key)
+        finished = await self._turn(prompts, expect, True, each_key, no_input_ms)
         if finished.stopped_by_noise and prompts:
-            finished = await self._turn(prompts, expect, sound_interrupts=False, each_key=each_key)
+            finished = await self._turn(prompts, expect, False, each_key, no_input_ms)
         speech = finished.answer.speech
         if speech and self._language.candidates and speech.latest.language.candidates:
             self._language = speech.latest.language
@@ -164,7 +171,12 @@ class CallLine:
         self._answer = None
 
     async def _turn(
-        self, prompts: tuple[Prompt, ...], expect: Expect | None, sound_interrupts: bool = True, each_key: bool = False
+        self,
+        prompts: tuple[Prompt, ...],
+        expect: Expect | None,
+        sound_interrupts: bool = True,
+        each_key: bool = False,
+        no_input_ms: int | None = None,
     ) -> TurnFinished:
         if self.ending:
             raise RuntimeError("The dialogue spoke after it had ended the call.")
@@ -179,7 +191,7 @@ class CallLine:
         self._observe(PromptsPlayed(prompts))
         self._expect, self._answer = expect, answer
         self._turns.recogniser = self._setup.inference.recognisers.traits(self.language)
-        self._handle(PromptStarted(mark, duration_ms, expect, sound_interrupts, each_key))
+        self._handle(PromptStarted(mark, duration_ms, expect, sound_interrupts, each_key, no_input_ms))
         try:
             return await answer
         finally:
@@ -206,6 +218,8 @@ class CallLine:
 
     def _play(self, audio: bytes) -> int:
         """Returns its length in milliseconds."""
+        if self._is_slow:
+            audio = mulaw.encode(slowed(mulaw.decode(audio), _SLOW_SPEED))
         self._send(Play(audio))
         self._input_audio.prompt_sent(mulaw.decode(audio))
         return len(audio) // mulaw.BYTES_PER_MS

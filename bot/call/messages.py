@@ -24,6 +24,8 @@ class PromptStarted:
     # Whether a sound stops the prompt at once, or only once it has turned out to be words.
     sound_interrupts: bool = True
     each_key: bool = False
+    # In place of the usual wait for an answer to begin.
+    no_input_ms: int | None = None
 
 
 @dataclass(frozen=True)

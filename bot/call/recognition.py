@@ -85,19 +85,19 @@ class Recognitions:
         ending = Span(max(request.timing.start_ms, span.end_ms - _ENDING_MS), span.end_ms)
         decoder, before = self.decoder(language.current), request.earlier
         earlier, english = (before.hypotheses, before.english) if before else ((), ())
+        model_version = self._inference.model_version if request.may_be_last else None
         speech: Segment | Recognition
         if decoder and decoder.has(span):
             speech = Recognition(await decoder.hypotheses(span), language)
         elif request.segmentation.dictation:
             expected = Expected(hints.answers, dictation=True, length=hints.length)
             speech = Segment(self._audio(request), LanguageChoice(language.current), expected)
-            return Job(speech, earlier, None, deadline=self._deadline())
+            return Job(speech, earlier, model_version, deadline=self._deadline())
         else:
             # An answer is the whole of a turn.
             answers = hints.answers if request.may_be_last and not earlier else ()
             vocabulary = tuple(setting_for(self._inference.vocabulary, language.current) or ())
             speech = Segment(self._audio(request), language, Expected(answers, vocabulary=vocabulary))
-        model_version = self._inference.model_version if request.may_be_last else None
         wants_turn_model = self._live and not self._inference.recognisers.traits(language.current).tells_sentence_ends
         audio = self._input_audio.audio(ending) if wants_turn_model and request.may_be_last else None
         return Job(speech, earlier, model_version, audio, self._deadline(), english)

@@ -14,6 +14,7 @@ from bot import metrics
 from bot.call.line import CallEvent, PromptsPlayed
 from bot.call.messages import TurnFinished
 from bot.dialogue.context import SessionState
+from bot.dialogue.meaning import repair_in
 from bot.dialogue.words import WordMatcher
 from bot.records.updates import CallOutcome, RecordSink, RecordUpdate
 from telephony import mulaw
@@ -83,8 +84,13 @@ class CallRecord:
         heard = event.answer.speech
         if not heard or not (prediction := heard.prediction) or (event.masked and event.expect is not Expect.REQUEST):
             return {}
-        if self.words[heard.latest.language.current].asks_nothing(heard.hypotheses):
+        words = self.words[heard.latest.language.current]
+        if words.asks_nothing(heard.hypotheses):
             return {"reason": "a short answer, and no request"}
+        if repair := repair_in(words, heard):
+            return {"reason": f"a repair ({repair}), and no request"}
+        if event.expect is Expect.DIGITS and not (prediction.requests or prediction.priority_is_sure):
+            return {}
         self._requests += not event.answer.continues or not self._requests
         if self._requests == 1:
             self.intent = prediction.intent

@@ -243,7 +243,8 @@ class TurnTaking:
         if not (ended := PROMPT_TRANSITIONS.get(question.prompt_state, {}).get(trigger)):
             return []
         question.prompt_state = ended
-        question.deadline_ms = self._now_ms + self._timeouts.before_answer_ms(question.prompt.expect)
+        usual_ms = self._timeouts.before_answer_ms(question.prompt.expect)
+        question.deadline_ms = self._now_ms + (question.prompt.no_input_ms or usual_ms)
         return [Clear()] if ended is PromptState.INTERRUPTED else []
 
     def _advance(self, question: _Question) -> list[Output]:

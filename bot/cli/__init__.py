@@ -17,6 +17,7 @@ _COMMANDS = {
     "train": "Train on the bot's own examples and reviewed labels, plus any files, and make that model current.",
     "classify": "Give the intent of written requests, in any language.",
     "replay": "Run recordings through the call path, each as one request, or see what a model makes of stored calls.",
+    "test": "Run the bot's conversation tests. The exit status is 1 if any fails.",
     "check": "Find what would fail on a call. The exit status is 1 if anything would.",
     "serve": "Answer calls from Twilio, and run campaigns. "
     "With --json, print what is heard on each call as it happens.",

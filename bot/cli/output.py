@@ -33,7 +33,11 @@ def prediction_fields(prediction: Prediction | None) -> dict[str, object]:
     parent = {"parent": prediction.parent} if prediction.parent else {}
     choices = {"choices": prediction.choices} if prediction.choices else {}
     fields = {"intent": prediction.intent, "confidence": round(prediction.confidence, 4)}
-    return {**fields, "decision": prediction.decision, **parent, **choices}
+    priority = {"priority": prediction.priority} if prediction.priority else {}
+    requests = {"requests": prediction.requests} if len(prediction.requests) > 1 else {}
+    act = max(prediction.acts, key=prediction.chance_of, default=None)
+    kind = {"dialogue_act": act} if act and prediction.chance_of(act) >= 0.5 else {}
+    return {**fields, "decision": prediction.decision, **parent, **choices, **priority, **requests, **kind}
 
 
 def heard_fields(heard: TurnResult | None) -> dict[str, object]:
@@ -47,6 +51,8 @@ def verdict(prediction: Prediction | None) -> Text:
         return Text("nothing said", style="dim")
     decision = (prediction.decision.value, _COLOURS[prediction.decision])
     others = f" (or {', '.join(prediction.choices[1:])})" if prediction.choices else ""
+    others += f", in turn {' and '.join(prediction.requests)}" if len(prediction.requests) > 1 else ""
+    others += f", priority {prediction.priority}" if prediction.priority else ""
     name = printable(prediction.intent)
     return Text.assemble((name, "bold"), f" {prediction.confidence:.0%} ", decision, printable(others))
 

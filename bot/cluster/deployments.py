@@ -22,10 +22,10 @@ from bot.inference.cluster import protocol
 from bot.inference.cluster.protocol import Capabilities, InferenceRequest, ModelName, Requirements
 from bot.inference.device import Device
 from bot.inference.engine import Engine
+from bot.inference.interpreting import turn_of
 from bot.inference.jobs import Job, TurnResult
 from bot.inference.plan import RecogniserTable
-from nlu.data.examples import Request as Hypotheses
-from nlu.model import Predictor
+from nlu.interpreter import Interpreter, Turn
 from nlu.prediction.decision import Prediction, Thresholds
 
 K = TypeVar("K", bound=Hashable)
@@ -49,22 +49,20 @@ def application(sizing: Sizing) -> Any:
             self._held, self._health = ModelCache(sizing), Health()
             await self._held.follow_current(self._held.classifier_for)
 
-        async def __call__(self, model: ModelName, request: Hypotheses, thresholds: Thresholds) -> Prediction | None:
-            predictor = await self._held.classifiers.get(model)
+        async def __call__(self, model: ModelName, turn: Turn | None, thresholds: Thresholds) -> Prediction | None:
+            interpreter = await self._held.classifiers.get(model)
             try:
-                return (
-                    predictor.decide(request, await self._weigh((predictor, request)), thresholds) if request else None
-                )
+                return interpreter.decide(await self._weigh((interpreter, turn)), thresholds) if turn else None
             except Exception:
-                self._health.probe_with(partial(predictor.logits, ["hello"]))
+                self._health.probe_with(interpreter.warm_up)
                 raise
 
         async def check_health(self) -> None:
             await self._health.check()
 
         @batched
-        async def _weigh(self, batch: list[tuple[Predictor, Hypotheses]]) -> list[Any]:
-            return await self._health.run(partial(_in_groups, batch, Predictor.probabilities))
+        async def _weigh(self, batch: list[tuple[Interpreter, Turn]]) -> list[Any]:
+            return await self._health.run(partial(_in_groups, batch, Interpreter.scores))
 
     class Recognition:
         async def __init__(self, classification: Any) -> None:  # type: ignore[misc]
@@ -91,7 +89,7 @@ def application(sizing: Sizing) -> Any:
         async def _try(self, needs: Requirements) -> Capabilities:
             (engine := await self._engine(needs)).check_languages(needs.languages)
             if needs.model:
-                await self._classification.remote(needs.model, [], needs.thresholds)
+                await self._classification.remote(needs.model, None, needs.thresholds)
             table = RecogniserTable().including(plans := engine.plan.recognisers)
             return Capabilities(plans[0].name if plans else "", self._held.device.compute_type, dict(table.by_code))
 
@@ -108,8 +106,8 @@ def application(sizing: Sizing) -> Any:
                 raise RuntimeError("Recognition failed here, and may not on another replica.") from heard
             if not (question.classify and heard.hypotheses):
                 return heard
-            began, request = time.monotonic(), [(h.text, h.weight) for h in heard.english or heard.hypotheses]
-            prediction = await self._classification.remote(needs.model, request, needs.thresholds)
+            began, turn = time.monotonic(), turn_of(heard.hypotheses, heard.english, heard.latest)
+            prediction = await self._classification.remote(needs.model, turn, needs.thresholds)
             timings = replace(heard.timings, classify_ms=round(1000 * (time.monotonic() - began)))
             return replace(heard, prediction=prediction, timings=timings)
 

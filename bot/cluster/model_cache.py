@@ -12,13 +12,14 @@ from bot.config.folder import open_bot
 from bot.errors import InferenceError
 from bot.inference import device
 from bot.inference.cluster.protocol import ModelName, name_of
-from bot.inference.engine import Engine, started
+from bot.inference.engine import Engine
+from bot.inference.interpreting import load_interpreter
 from bot.inference.planning import classifier_plan, plan_for, text_translator
 from bot.inference.remote import local_model
 from bot.inference.worker_process import loaded
 from bot.models.pretrained import translator_folder
 from bot.models.saved import SavedModel, current_model, registry_of, saved_model
-from nlu.model import Predictor
+from nlu.interpreter import Interpreter
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
@@ -95,12 +96,12 @@ class ModelCache:
         plan = plan_for(self._bot, None, self.device, True, sorted(languages), translates)
         return loaded(replace(plan, translator=translator_folder(translator, self._bot.folder) if translator else None))
 
-    def _classifier(self, name: ModelName) -> Predictor:
+    def _classifier(self, name: ModelName) -> Interpreter:
         model = local_model(self._bot, saved_model(self._bot, name.version))
         if name_of(model) != name:
             raise InferenceError(f"Its model {name.version} is not this bot's. Give both the same STORAGE_URL.")
         if self.device.name == "cuda":
             device.load_cublas()
-        predictor = started(classifier_plan(self._bot, model, self.device), self.device)
-        predictor.logits(["hello"])
-        return predictor
+        interpreter = load_interpreter(classifier_plan(self._bot, model, self.device), self.device)
+        interpreter.warm_up()
+        return interpreter

@@ -13,6 +13,7 @@ from nlu.data.labels import OUT_OF_SCOPE, label_key
 from nlu.prediction.hierarchy import PredictionTask
 
 FORMAT_VERSION = 1
+_USUAL_MISS_RATE = 0.01
 
 
 def _fraction(value: object) -> float:
@@ -45,6 +46,8 @@ class IntentTexts(Section):
     description: Localised = {}
     name: Localised = {}
     reply: Localised = {}
+    # Its own question, in place of the prompt `confirm`.
+    confirm: Localised = {}
 
 
 class Destination(IntentTexts):
@@ -57,6 +60,10 @@ class Destination(IntentTexts):
     # Besides `reply`, for the service to choose from.
     replies: dict[Name, Localised] = {}
     dialogue: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
+
+    @property
+    def has_priority(self) -> bool:
+        return False
 
     @model_validator(mode="after")
     def _suits_its_action(self) -> Self:
@@ -73,6 +80,20 @@ class Intent(Destination):
     action: Action = "say"
     parent: Name | None = None
     misroute_rate: Rate | None = None
+    priority: bool = False
+    miss_rate: Rate | None = None
+    # It goes first among requests that are made together.
+    urgent: bool = False
+
+    @property
+    def has_priority(self) -> bool:
+        return self.priority
+
+    @model_validator(mode="after")
+    def _may_have_miss_rate(self) -> Self:
+        if self.miss_rate and not self.priority:
+            raise ValueError("Only a priority intent has a `miss_rate`. Add `priority: true`, or remove it")
+        return self
 
 
 class Prompts(Section):
@@ -106,12 +127,25 @@ class Prompts(Section):
     digits_invalid: Localised = {}
     digits_again: Localised = {}
     digits_keypad: Localised = {}
+    open_question: Localised = {}
+    take_your_time: Localised = {}
+    still_here: Localised = {}
+    automated: Localised = {}
+    help: Localised = {}
+    help_topics: Localised = {}
+    going_back: Localised = {}
+    starting_again: Localised = {}
+    stopped: Localised = {}
+    next_request: Localised = {}
+    resume: Localised = {}
+    not_covered: Localised = {}
 
 
 class WordLists(Section):
     agree: list[str] = []
     disagree: list[str] = []
     decline: list[str] = []
+    contrast: list[str] = []
     finished: list[str] = []
     thanks: list[str] = []
     agent: list[str] = []
@@ -270,6 +304,11 @@ class Config(Section):
     def warnings_of_hours(self) -> list[str]:
         everywhere = (self.hours, *(destination.hours for destination in self.destinations))
         return list(dict.fromkeys(text for hours in everywhere if hours for text in hours.warnings()))
+
+    @property
+    def miss_rates(self) -> dict[str, float]:
+        """By priority intent."""
+        return {name: each.miss_rate or _USUAL_MISS_RATE for name, each in self.intents.items() if each.priority}
 
     @property
     def parent_of(self) -> dict[str, str]:

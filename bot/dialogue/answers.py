@@ -8,7 +8,9 @@ from itertools import zip_longest
 from asr.hypotheses import NBest, bare
 from bot.config.tasks import DigitRule
 from bot.dialogue.digits import DigitReader, digit_words
+from bot.dialogue.meaning import agreement
 from bot.dialogue.words import WordKind, WordMatcher
+from nlu.prediction.decision import Prediction
 from telephony.line import Expect, Hints
 
 # Each more that is listened for is one more that another word can be taken for. The rest are still understood.
@@ -27,8 +29,8 @@ class YesOrNo:
             [self.words.commonest(kind, _PHRASES_OF_A_KIND) for kind in (WordKind.AGREE, WordKind.DISAGREE)]
         )
 
-    def value(self, hypotheses: NBest) -> str | None:
-        return {True: "yes", False: "no", None: None}[self.words.agrees(hypotheses)]
+    def value(self, hypotheses: NBest, prediction: Prediction | None = None) -> str | None:
+        return {True: "yes", False: "no", None: None}[agreement(self.words, hypotheses, prediction)]
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Digits:
     def hints(self) -> Hints:
         return Hints(self.reader.symbols, self.rule.length if self.rule else None)
 
-    def value(self, hypotheses: NBest) -> str | None:
+    def value(self, hypotheses: NBest, prediction: Prediction | None = None) -> str | None:
         return next(filter(self.rule.allows if self.rule else None, self.reader.candidates(hypotheses)), None)
 
 

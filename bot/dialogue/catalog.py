@@ -27,7 +27,15 @@ _PLACEHOLDERS = {
     "menu_option": {"name", "key"},
     "menu_more": {"key"},
     "announcement": {"name"},
+    "help_topics": {"name"},
+    "resume": {"name"},
 }
+# A language that is not built in can do without these, and the bot then leaves them unsaid.
+_OPTIONAL = {
+    "open_question", "take_your_time", "still_here", "automated", "help", "help_topics", "going_back",
+    "starting_again", "stopped", "next_request", "resume", "not_covered",
+}  # fmt: skip
+_TOPICS_IN_HELP = 3
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,9 @@ class PromptCatalog:
     def synthesises_live(self) -> bool:
         """Whether a call may need speech that is made on the spot."""
         return bool(self.config.service or self.config.dialogues)
+
+    def has_plain_reply(self, intent: str) -> bool:
+        return self.intents[intent].action == "say" and not self.intents[intent].capture
 
     def all_prompts(self) -> list[Prompt]:
         return [
@@ -152,12 +163,19 @@ class _Writer:
             section = "parents" if intent in self._destinations.merged else "intents"
             self._write_reply(f"reply.{intent}", section, intent, destination)
             spoken = names[intent] = self._spoken_name(section, intent, destination)
-            self._add(f"confirm.{intent}", frames["confirm"], name=spoken)
+            question = self._first([texts.confirm for texts in self._texts(section, intent, destination)])
+            self._add(f"confirm.{intent}", question or frames["confirm"], name=spoken)
+            if destination.capture or destination.dialogue:
+                self._add(f"resume.{intent}", frames["resume"], name=spoken)
             self._add(f"announcement.{intent}", frames.get("announcement"), name=spoken)
             if intent in keys:
                 self._add(f"menu_option.{intent}", frames["menu_option"], name=spoken, key=keys[intent])
             for number in range(1, self._destinations.most_choices(intent) + 1):
                 self._add(f"choice_{number}.{intent}", frames["menu_option"], name=spoken, key=str(number))
+        topics = [
+            names[intent] for intent in keys if intent in names and not self._catalog.intents[intent].has_priority
+        ]
+        self._add("help_topics", frames["help_topics"] if topics else None, name=", ".join(topics[:_TOPICS_IN_HELP]))
         for parent, destination in self._catalog.parents.items():
             self._write_reply(f"parent_reply.{parent}", "parents", parent, destination)
         self._write_words()
@@ -222,9 +240,9 @@ class _Writer:
         sources = [self._bot.config.prompts, *(fallback.prompts for fallback in self._fallbacks)]
         wording = self._first([getattr(source, name) for source in sources])
         needed = _PLACEHOLDERS.get(name, set())
-        if not wording:
+        if not wording and name not in _OPTIONAL:
             self._missing(f"prompts.{name}")
-        elif set(re.findall(r"\{(\w*)\}", wording.text)) != needed or (needed and wording.file):
+        elif wording and (set(re.findall(r"\{(\w*)\}", wording.text)) != needed or (needed and wording.file)):
             wanted = " and ".join(f"{{{key}}}" for key in sorted(needed)) or "no {placeholder}"
             self._problems.append(f"prompts.{name}: In {self._language}, make this text with {wanted} in it")
         return wording

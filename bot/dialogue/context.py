@@ -1,38 +1,27 @@
-"""What every part of a routed call shares: its prompts by name, and the ways out that are always open."""
+"""What every part of a routed call shares: its prompts by name, its state, and one turn of listening."""
 
 import secrets
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NoReturn
 
 from bot.config.schema import Destination
-from bot.dialogue.answers import Options, YesOrNo
+from bot.config.tasks import Service
+from bot.dialogue.answers import YesOrNo
 from bot.dialogue.catalog import PromptCatalog
-from bot.dialogue.words import YES_OR_NO_KEYS, WordKind, WordMatcher
+from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
+from bot.dialogue.meaning import agreement, holds_back, is_request
+from bot.dialogue.service import ServiceAnswer, call_service
+from bot.dialogue.words import YES_OR_NO_KEYS, WordMatcher
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
-from telephony.line import NO_HINTS, Answer, Expect, Hints, Line, Prompt
+from telephony.line import NO_HINTS, Expect, Hints, Line, Prompt
 
-AGENT_KEY = "0"
-_MOST_REPEATS = 2
+# Of each thing that takes a caller back or elsewhere. One who needs more is better off with a person.
+_MOST_DETOURS = 4
 
-CallerAnswer = Answer[TurnResult]
-
-
-# None of these three is a failure, so none is an Exception.
-class AgentRequested(BaseException):
-    """The caller asked for a person, or cannot be helped without one."""
-
-
-class CallEnded(BaseException):
-    """The call's ending has been chosen."""
-
-
-class RequestContinued(BaseException):
-    """The caller had not finished the request that was being acted on."""
-
-    def __init__(self, request: CallerAnswer) -> None:
-        self.request = request
+CallService = Callable[[Service, str, Mapping[str, object]], Awaitable[ServiceAnswer]]
 
 
 @dataclass
@@ -41,20 +30,35 @@ class SessionState:
 
     call_id: str = field(default_factory=lambda: secrets.token_hex(6))
     carrier_call_id: str = ""
-    # The last that was acted on.
-    intent: str | None = None
+    # Those that have been acted on, in order.
+    intents: list[str] = field(default_factory=list)
     # Never the secret ones.
     values: dict[str, str] = field(default_factory=dict)
     service_results: list[dict[str, object]] = field(default_factory=list)
     told_of_recording: bool = False
     changed: Callable[[], None] = lambda: None
 
+    @property
+    def intent(self) -> str | None:
+        return self.intents[-1] if self.intents else None
+
 
 class DialogueContext:
-    def __init__(self, line: Line[TurnResult], catalog: PromptCatalog, session: SessionState) -> None:
-        self.line, self.catalog, self.session = line, catalog, session
+    def __init__(
+        self,
+        line: Line[TurnResult],
+        catalog: PromptCatalog,
+        session: SessionState,
+        service: CallService = call_service,
+    ) -> None:
+        self.line, self.catalog, self.session, self.call_service = line, catalog, session, service
         # Keyed along with the last answer, so it may be the number that is asked for next.
         self.keyed_ahead: str | None = None
+        # The intent whose values, service or dialogue are being worked through.
+        self.under_way: str | None = None
+        # What the bot has stated since its last question, which a caller may want to hear again.
+        self.stated: list[str | Prompt] = []
+        self.counts: Counter[str] = Counter()
         self._noticed_in: set[str] = set()
 
     @property
@@ -64,46 +68,45 @@ class DialogueContext:
     def prompt(self, name: str | Prompt) -> Prompt:
         return self.catalog.prompts[self.line.language][name] if isinstance(name, str) else name
 
-    async def ask(
-        self, *prompts: str | Prompt, expect: Expect = Expect.REQUEST, secret: bool = False, hints: Hints = NO_HINTS
-    ) -> CallerAnswer:
-        """A number that is keyed unasked is no answer, so the prompts that it cut short are played again."""
-        for _ in range(1 + _MOST_REPEATS):
-            answer = await self.hear(*prompts, expect=expect, secret=secret, hints=hints)
-            if answer.speech or not answer.number:
-                break
-        return answer
+    def optional(self, *names: str) -> list[str]:
+        """Those that the language has."""
+        return [name for name in names if name in self.catalog.prompts[self.line.language]]
 
-    async def hear(
+    async def state(self, *prompts: str | Prompt) -> None:
+        """Say something that cannot be interrupted."""
+        self.stated += prompts
+        await self.line.say(*map(self.prompt, prompts))
+
+    async def listen(
         self,
         *prompts: str | Prompt,
-        expect: Expect = Expect.REQUEST,
+        expect: Expect,
         secret: bool = False,
         each_key: bool = False,
         hints: Hints = NO_HINTS,
+        no_input_ms: int | None = None,
     ) -> CallerAnswer:
+        """One turn, whatever it holds. Dialogues use `questions.ask`, which deals with repairs and the ways out."""
         if self.catalog.config.records.keeps_audio and self.line.language not in self._noticed_in:
             self._noticed_in.add(self.line.language)
             self.session.told_of_recording = await self.line.say(self.prompt("recording_notice"))
         hints = YesOrNo(self.words).hints if expect is Expect.YES_OR_NO else hints
         answer = await self.line.ask(
-            *map(self.prompt, prompts), expect=expect, secret=secret, each_key=each_key, hints=hints
+            *map(self.prompt, prompts),
+            expect=expect,
+            secret=secret,
+            each_key=each_key,
+            hints=hints,
+            no_input_ms=no_input_ms,
         )
         self.keyed_ahead = answer.number and answer.number.strip("#*")
-        is_digit = expect in (Expect.DIGITS, Expect.KEYPAD, Expect.LAST_KEY)
-        if (answer.key == AGENT_KEY and not is_digit) or (answer.speech and self._asks_for_agent(answer.speech)):
-            raise AgentRequested
         return answer
 
-    async def offer(self, intents: Mapping[str, str], *prompts: str, other_keys: str = "") -> CallerAnswer:
-        """Ask for one of the `intents`, which are by key. Saying a key, or its intent's name, is like pressing it."""
-        names = {key: self.catalog.names[self.line.language][intent] for key, intent in intents.items()}
-        options = Options(names | {key: key for key in other_keys}, self.line.language)
-        answer = await self.ask(*prompts, expect=Expect.KEY, hints=options.hints)
-        said = options.value(answer.speech.hypotheses) if answer.speech and not answer.continues else None
-        if said == AGENT_KEY:
+    def count(self, what: str, most: int = _MOST_DETOURS) -> None:
+        """So that no call loops."""
+        self.counts[what] += 1
+        if self.counts[what] > most:
             raise AgentRequested
-        return replace(answer, key=said) if said else answer
 
     async def put_through(self, target: str, destination: Destination | None = None) -> NoReturn:
         """To someone whom bot.yaml does not name, and failing them to those whom it does."""
@@ -114,25 +117,18 @@ class DialogueContext:
     def agrees(self, answer: CallerAnswer) -> bool | None:
         if answer.key:
             return YES_OR_NO_KEYS.get(answer.key)
-        return self.words.agrees(answer.speech.hypotheses) if answer.speech else None
+        return agreement(self.words, answer.speech.hypotheses, answer.speech.prediction) if answer.speech else None
 
-    def is_request(
-        self, answer: CallerAnswer, decisions: tuple[Decision, ...] = (Decision.ACT, Decision.CONFIRM)
-    ) -> bool:
-        heard = answer.speech
-        if not heard or not heard.prediction or self.words.is_short_answer(heard.hypotheses):
-            return False
-        return heard.prediction.decision in decisions
+    def holds_back(self, answer: CallerAnswer) -> bool:
+        return bool(answer.speech and holds_back(self.words, answer.speech))
+
+    def is_request(self, answer: CallerAnswer) -> bool:
+        return bool(answer.speech and is_request(self.words, answer.speech))
 
     def sure_intent(self, answer: CallerAnswer) -> str | None:
-        prediction = answer.speech.prediction if answer.speech else None
-        return prediction.intent if prediction and self.is_request(answer, (Decision.ACT,)) else None
-
-    def _asks_for_agent(self, heard: TurnResult) -> bool:
-        """A clear request may mention an estate agent, so there the word counts only if it was said by itself."""
-        words, latest = self.words, heard.latest.hypotheses
-        if words.mentions(heard.hypotheses, WordKind.AGENT_REQUEST):
-            return True
-        if words.is_short_answer(latest) and words.mentions(latest, WordKind.AGENT):
-            return True
-        return words.mentions(heard.hypotheses, WordKind.AGENT) and not self.is_request(Answer(heard))
+        heard = answer.speech
+        return (
+            heard.prediction.intent
+            if heard and heard.prediction and is_request(self.words, heard, (Decision.ACT,))
+            else None
+        )

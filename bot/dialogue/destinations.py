@@ -31,9 +31,9 @@ def destinations_of(config: Config, card: ModelCard | None) -> Destinations:
     intents: dict[str, Destination] = {}
     merged = set()
     for name, leaf in leaves.items():
-        if (target := hierarchy.target(name)) == name:
+        if (target := hierarchy.target(name)) == name or leaf.priority:
             intents[name] = leaf
-        elif target not in leaves:
+        if target != name and target not in leaves:
             parent = config.parents.get(target, Destination())
             intents[target] = parent.model_copy(update={"action": parent.action or "transfer"})
             merged.add(target)

@@ -29,10 +29,13 @@ class TransferDirectory:
         hours = (destination and destination.hours) or config.hours
         own = destination and (setting_for(destination.number, language) or for_language(destination.number, language))
         teams = [(own, hours), (agent, config.hours)] if own else [(agent, hours)]
+        has_priority = bool(destination and destination.has_priority)
         targets, is_closed = [], False
         for team, hours in teams:
             if hours and not hours.is_open(now):
-                team, is_closed = hours.otherwise, True
+                # For a priority intent, even a closed office is worth ringing, and its own number comes first.
+                is_own = has_priority and team is own and hours is config.hours
+                team, is_closed = team if is_own else [*hours.otherwise, *team * has_priority], True
             targets += team
         return TransferPlan(
             tuple(dict.fromkeys(targets)), "transfer" if targets else "closed" if is_closed else "no_agent"

@@ -11,8 +11,10 @@ import structlog
 from bot import metrics
 from bot.config.schema import Destination
 from bot.dialogue.catalog import PLACEHOLDER
-from bot.dialogue.context import AgentRequested, DialogueContext, RequestContinued
-from bot.dialogue.service import ServiceAnswer, ServiceError, call_service
+from bot.dialogue.context import DialogueContext
+from bot.dialogue.interruptions import AgentRequested, RequestContinued
+from bot.dialogue.questions import Question, ask
+from bot.dialogue.service import ServiceAnswer, ServiceError
 from bot.terminal import printable
 from telephony.line import Expect, Prompt
 
@@ -29,7 +31,7 @@ async def fulfil(
 ) -> Prompt:
     """Returns the reply to speak, unless the call goes to a person."""
     # What the service does cannot be taken back, so a caller who had only paused gets the chance to go on.
-    if not destination.capture and (held := await context.ask("hold", expect=Expect.NOTHING)).continues:
+    if not destination.capture and (held := await ask(context, Question(["hold"], Expect.NOTHING))).continues:
         raise RequestContinued(held)
     session = context.session
     key = f"{session.call_id}-{len(session.service_results) + 1}"
@@ -62,7 +64,7 @@ async def _while_holding(context: DialogueContext, key: str, fields: Mapping[str
     async def ask_service() -> ServiceAnswer:
         assert context.catalog.config.service
         with metrics.STAGE_SECONDS.labels("service").time():
-            return await call_service(context.catalog.config.service, key, fields)
+            return await context.call_service(context.catalog.config.service, key, fields)
 
     asking = asyncio.create_task(ask_service())
     try:

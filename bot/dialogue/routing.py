@@ -1,29 +1,40 @@
 """The routing dialogue: act when sure, confirm when unsure, ask again when lost, and never strand the caller."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from bot.config.schema import Destination
+from bot.dialogue.agenda import Agenda, Task
 from bot.dialogue.answers import YesOrNo
-from bot.dialogue.capture import capture_values
-from bot.dialogue.catalog import MORE_KEY, PromptCatalog
-from bot.dialogue.context import (
-    AGENT_KEY,
+from bot.dialogue.capture import capture_values, corrected_value
+from bot.dialogue.catalog import PromptCatalog
+from bot.dialogue.choosing import Chosen, choose, confirm, menu
+from bot.dialogue.context import CallService, DialogueContext, SessionState
+from bot.dialogue.custom.host import DialogueHost
+from bot.dialogue.fulfilment import fulfil
+from bot.dialogue.interruptions import (
     AgentRequested,
     CallEnded,
     CallerAnswer,
-    DialogueContext,
+    Cancelled,
+    RequestChanged,
     RequestContinued,
-    SessionState,
+    Restarted,
+    SaidGoodbye,
+    WentBack,
 )
-from bot.dialogue.custom.host import DialogueHost
-from bot.dialogue.fulfilment import fulfil
+from bot.dialogue.meaning import is_finished, is_uncovered
+from bot.dialogue.questions import Prompts, Question, ask
+from bot.dialogue.service import call_service
 from bot.dialogue.words import WordKind
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision, Prediction
-from telephony.line import Expect, Line, Prompt
+from telephony.line import Expect, Line
 
 _FAILURES_BEFORE_MENU = 2
 _MOST_HABITUAL_KEYS = 2
+
+# Returns the caller's next request, or None once it has ended the call.
+Step = Callable[[], Awaitable[CallerAnswer | None]]
 
 
 async def route(
@@ -32,50 +43,88 @@ async def route(
     offer_languages: bool = True,
     session: SessionState | None = None,
     dialogues: DialogueHost | None = None,
+    service: CallService = call_service,
 ) -> None:
-    await _Conversation(DialogueContext(line, catalog, session or SessionState()), offer_languages, dialogues).run()
+    context = DialogueContext(line, catalog, session or SessionState(), service)
+    await _Conversation(context, offer_languages, dialogues).run()
 
 
 class _Conversation:
-    """Each step returns the caller's next request, or None once it has ended the call."""
+    """Most of its methods are steps."""
 
     def __init__(self, context: DialogueContext, offer_languages: bool, dialogues: DialogueHost | None) -> None:
         self._context, self._line, self._catalog, self._dialogues = context, context.line, context.catalog, dialogues
+        self._agenda = Agenda(context.catalog)
         # The one being dealt with, whose own people a caller is put through to.
-        self._destination: Destination | None = None
-        self._failures = 0
+        self._task: Task | None = None
+        self._failures = self._failures_before = 0
         self._nudged = False
         # They work until a menu or an answer gives the keys another meaning.
         self._language_keys = context.catalog.language_keys if offer_languages else {}
 
     async def run(self) -> None:
+        step: Step | None = partial(self._invite, "greeting")
         try:
-            request: CallerAnswer | None = await self._invite("greeting")
-            failures_before = 0
-            while request:
-                # Misunderstanding half a request is no failure of the caller's.
-                if request.continues:
-                    self._failures = failures_before
-                failures_before = self._failures
-                request = await self._respond(request)
+            while step:
+                step = await self._after(step)
         except AgentRequested:
-            await self._transfer()
+            reach = self._catalog.directory.reach(self._line.language, self._task.destination if self._task else None)
+            await self._line.say(self._context.prompt(reach.prompt))
+            await (self._line.transfer(*reach.targets) if reach.targets else self._line.hang_up())
         except CallEnded:
             return
 
-    async def _invite(self, prompt: str) -> CallerAnswer:
-        others = (tag for tag in self._language_keys.values() if tag != self._line.language)
-        return await self._context.ask(prompt, *(self._catalog.prompts[tag]["choose_language"] for tag in others))
+    async def _after(self, step: Step) -> Step | None:
+        """Take one step, and return the next."""
+        following: Step | None
+        try:
+            following = partial(self._respond, request) if (request := await step()) else None
+        except RequestContinued as resumed:
+            self._agenda.drop_unbegun()
+            following = partial(self._respond, resumed.request)
+        except RequestChanged as change:
+            if self._task and self._context.under_way:
+                self._agenda.set_aside(self._task)
+            following = partial(self._act, *change.intents)
+        except Cancelled:
+            following = partial(self._go_on, self._context.optional("stopped"))
+        except WentBack:
+            following = partial(self._start_again, "going_back")
+        except Restarted:
+            self._agenda.clear()
+            following = partial(self._start_again, "starting_again")
+        except SaidGoodbye:
+            following = self._goodbye
+        self._task = self._context.under_way = None
+        return following
+
+    async def _invite(self, *prompts: str) -> CallerAnswer:
+        context = self._context
+        others = (self._catalog.prompts[tag]["choose_language"] for tag in self._language_keys.values())
+
+        def is_first_murmur(answer: CallerAnswer) -> bool:
+            return bool(not self._nudged and answer.speech and context.words.asks_nothing(answer.speech.hypotheses))
+
+        said: Prompts = [*prompts, *(prompt for prompt in others if prompt.language != self._line.language)]
+        return await ask(
+            context, Question(said, briefly=context.optional("open_question"), is_answered_by=is_first_murmur)
+        )
+
+    async def _start_again(self, remark: str) -> CallerAnswer:
+        self._failures = 0
+        return await self._invite(*self._context.optional(remark, "open_question") or ["go_ahead"])
 
     async def _respond(self, request: CallerAnswer) -> CallerAnswer | None:
+        # Misunderstanding half a request is no failure of the caller's.
+        self._failures = self._failures_before = self._failures_before if request.continues else self._failures
         if request.key and request.key in self._language_keys:
             self._line.choose_language(self._language_keys[request.key])
             self._language_keys, self._failures = {}, 0
-            answer = await self._context.ask("greeting")
+            answer = await self._invite("greeting")
             # A caller who is not sure that the key was taken presses it again, or hash, however much later.
             for _ in range(_MOST_HABITUAL_KEYS):
                 if answer.key in (request.key, "#"):
-                    answer = await self._context.ask("greeting")
+                    answer = await self._invite("greeting")
             return answer
         if request.key:
             return await self._menu()
@@ -88,130 +137,147 @@ class _Conversation:
                 return await self._invite("go_ahead")
             if self._context.words.mentions(heard.hypotheses, WordKind.FINISHED):
                 return await self._goodbye()
-        elif heard.prediction and heard.prediction.decision is Decision.ACT:
-            return await self._act(heard.prediction.intent)
-        elif heard.prediction and heard.prediction.decision is Decision.CONFIRM:
-            return await self._clarify(heard.prediction)
+        elif heard.prediction:
+            return await self._follow(heard.prediction)
         return await self._ask_again("no_match")
+
+    async def _follow(self, prediction: Prediction) -> CallerAnswer | None:
+        if len(prediction.requests) > 1:
+            return await self._act(*prediction.requests)
+        if prediction.decision is Decision.ACT:
+            return await self._act(prediction.intent)
+        if prediction.decision is Decision.REJECT:
+            return await (self._not_covered() if is_uncovered(prediction) else self._ask_again("no_match"))
+        if prediction.only_parent_sure and (parent := self._catalog.parents.get(prediction.parent or "")):
+            return await self._do(Task(prediction.parent or "", parent, f"parent_reply.{prediction.parent}"))
+        if not prediction.choices:
+            return await self._act_on(await confirm(self._context, prediction.intent))
+        self._language_keys = {}
+        return await self._act_on(await choose(self._context, prediction.choices))
+
+    async def _not_covered(self) -> CallerAnswer | None:
+        """With nobody to go to, the caller is told why and keeps the line, since they may want something else."""
+        reach, remark = self._catalog.directory.reach(self._line.language), self._context.optional("not_covered")
+        if reach.targets:
+            return await self._end_with([*remark, reach.prompt], reach.targets)
+        if not remark:
+            return await self._ask_again("no_match")
+        self._context.count("request that is not covered")
+        return await self._go_on(remark)
 
     async def _ask_again(self, prompt: str) -> CallerAnswer | None:
         self._failures += 1
         return await self._invite(prompt) if self._failures < _FAILURES_BEFORE_MENU else await self._menu()
 
-    async def _clarify(self, prediction: Prediction) -> CallerAnswer | None:
-        if prediction.only_parent_sure and (parent := self._catalog.parents.get(prediction.parent or "")):
-            return await self._go_to(prediction.parent or "", parent, f"parent_reply.{prediction.parent}")
-        return await (self._choose(prediction.choices) if prediction.choices else self._confirm(prediction.intent))
-
-    async def _choose(self, intents: tuple[str, ...]) -> CallerAnswer | None:
-        by_key = {str(number): intent for number, intent in enumerate(intents, 1)}
-        self._language_keys = {}
-        for _ in range(2):
-            options = (f"choice_{key}.{intent}" for key, intent in by_key.items())
-            answer = await self._context.offer(by_key, "which", *options)
-            if answer.key and answer.key in by_key:
-                return await self._act(by_key[answer.key])
-            if answer.continues or self._context.sure_intent(answer):
-                return answer
-            picked = self._context.words.picks(answer.speech.hypotheses) if answer.speech else None
-            if picked is not None and picked < len(intents):
-                return await self._act(intents[picked])
-            if answer.speech and self._context.agrees(answer) is False:
-                break
-            # Words that lean towards one of those offered are less than a sure request, but more than nothing.
-            if answer.speech and (leaning := answer.speech.prediction) and self._context.is_request(answer):
-                return await self._confirm(leaning.intent)
-        return await self._ask_again("rephrase")
-
-    async def _confirm(self, intent: str) -> CallerAnswer | None:
-        for prompts in ([f"confirm.{intent}"], [f"confirm.{intent}", "yes_or_no"]):
-            answer = await self._context.ask(*prompts, expect=Expect.YES_OR_NO)
-            agrees, asked_for = self._context.agrees(answer), self._context.sure_intent(answer)
-            if answer.continues or asked_for not in (None, intent):
-                return answer
-            if agrees is False:
-                break
-            if agrees or asked_for:
-                return await self._act(intent)
-        return await self._ask_again("rephrase")
-
     async def _menu(self) -> CallerAnswer | None:
-        pages, page, misses = self._catalog.menu, 0, 0
-        introduction, self._language_keys = ["menu"], {}
-        while misses < 2:
-            has_more = page + 1 < len(pages)
-            options = [f"menu_option.{intent}" for intent in pages[page].values()] + ["menu_more"] * has_more
-            answer = await self._context.offer(
-                pages[page], *introduction, *options, "menu_agent", other_keys=AGENT_KEY + MORE_KEY * has_more
-            )
-            if answer.key and answer.key in pages[page]:
-                return await self._act(pages[page][answer.key])
-            if answer.continues or self._context.sure_intent(answer):
-                return answer
-            if answer.key == MORE_KEY and has_more:
-                page += 1
-            else:
-                # A caller who sat through the menu in silence may have no keypad.
-                misses += 1 if answer.key or answer.speech else 2
-            introduction = []
-        raise AgentRequested
+        self._language_keys = {}
+        return await self._act_on(await menu(self._context))
 
-    async def _act(self, name: str) -> CallerAnswer | None:
-        return await self._go_to(name, self._catalog.intents[name], f"reply.{name}")
+    async def _act_on(self, chosen: Chosen) -> CallerAnswer | None:
+        return await self._act(chosen) if isinstance(chosen, str) else chosen or await self._ask_again("rephrase")
 
-    async def _go_to(self, name: str, destination: Destination, reply: str) -> CallerAnswer | None:
+    async def _act(self, *intents: str) -> CallerAnswer | None:
+        self._agenda.add(intents)
+        task = self._agenda.take()
+        assert task
+        return await self._do(task)
+
+    async def _do(self, task: Task) -> CallerAnswer | None:
+        context, destination = self._context, task.destination
         self._failures, self._nudged, self._language_keys = 0, False, {}
-        self._destination, self._context.session.intent = destination, name
-        try:
-            replies = await self._prepare(name, destination, reply)
-        except RequestContinued as resumed:
-            self._destination = None
-            return resumed.request
+        self._task, context.under_way = task, task.name
+        context.session.intents.append(task.name)
+        replies = await self._work_through(task)
         if destination.action not in ("transfer", "hang_up"):
-            self._destination = None
-            return await self._anything_else(replies)
-        # Ending the call cannot be taken back, so these last words give way to a caller who had not finished.
+            self._task = context.under_way = None
+            return await self._go_on(replies, task)
+        if destination.action == "hang_up":
+            return await self._end_with(replies or ["goodbye"])
         reach = self._catalog.directory.reach(self._line.language, destination)
-        last_words = [*replies, reach.prompt] if destination.action == "transfer" else replies or ["goodbye"]
-        answer = await self._context.ask(*last_words, expect=Expect.NOTHING)
-        if answer.continues:
-            self._destination = None
-            return answer
-        transfers = destination.action == "transfer" and reach.targets
-        await (self._line.transfer(*reach.targets) if transfers else self._line.hang_up())
-        return None
+        return await self._end_with([*replies, reach.prompt], reach.targets)
 
-    async def _prepare(self, name: str, destination: Destination, reply: str) -> list[str | Prompt]:
-        """Do the destination's work, and return what is then to be said."""
-        directory, language = self._catalog.directory, self._line.language
-        is_in_vain = destination.action == "transfer" and not directory.reach(language, destination).targets
-        values = {} if is_in_vain else await capture_values(self._context, destination.capture)
+    async def _work_through(self, task: Task) -> list[str]:
+        """Returns what is then to be said."""
+        context, destination, language = self._context, task.destination, self._line.language
+        if destination.action != "transfer" or self._catalog.directory.reach(language, destination).targets:
+            back, task.back = task.back, None
+            await capture_values(context, destination.capture, task.values, back)
         if destination.action == "service":
+            reply = await fulfil(context, task.name, destination, task.reply, task.values)
+            task.had_exception = reply.name != task.reply
             # A caller who missed this would ask again, and have the work done twice.
-            await self._line.say(await fulfil(self._context, name, destination, reply, values))
+            await context.state(reply)
             return []
         if destination.dialogue:
             assert self._dialogues
-            await self._dialogues.run(destination.dialogue, self._context, name, values)
+            if back := await self._dialogues.run(destination.dialogue, context, task.name, task.values):
+                task.back = back if task.values else None
+                if not task.values and not back.correction:
+                    raise back
+                return await self._work_through(task)
             return []
-        return [reply] if reply in self._catalog.prompts[self._line.language] else []
+        return context.optional(task.reply)
 
-    async def _anything_else(self, replies: list[str | Prompt]) -> CallerAnswer | None:
-        ask = partial(self._context.ask, hints=YesOrNo(self._context.words).hints)
-        answer = await ask(*replies, "anything_else")
+    async def _end_with(self, last_words: Sequence[str], targets: Sequence[str] = ()) -> CallerAnswer | None:
+        """Ending the call cannot be taken back, so without priority it gives way to a caller who had not finished."""
+        if self._task and self._task.destination.has_priority:
+            await self._context.state(*last_words)
+        else:
+            await self._unless_continued(last_words)
+        await (self._line.transfer(*targets) if targets else self._line.hang_up())
+        return None
+
+    async def _unless_continued(self, prompts: Sequence[str]) -> None:
+        if (answer := await ask(self._context, Question(prompts, Expect.NOTHING))).continues:
+            raise RequestContinued(answer)
+
+    async def _go_on(self, replies: Sequence[str], done: Task | None = None) -> CallerAnswer | None:
+        """Say the replies, and turn to whatever is next."""
+        context = self._context
+        while task := self._agenda.take():
+            if not task.was_set_aside:
+                await self._unless_continued([*replies, *context.optional("next_request")])
+                context.stated += replies
+                return await self._do(task)
+            question = context.optional(f"resume.{task.name}", f"confirm.{task.name}")[:1]
+            chosen = question and await confirm(context, task.name, *replies, *question)
+            if isinstance(chosen, str):
+                return await self._do(task)
+            if chosen:
+                return chosen
+            replies, done = () if question else replies, None
+        try:
+            return await self._anything_else(replies, done)
+        except WentBack as back:
+            if not (done and done.values and back.correction):
+                raise
+            done.back = back
+        except Cancelled:
+            # What is done is not undone, so the caller must not be told that it has been stopped.
+            return await self._anything_else((), None)
+        return await self._do(done)
+
+    async def _anything_else(self, replies: Sequence[str], done: Task | None) -> CallerAnswer | None:
+        context = self._context
+        question = partial(Question, briefly=["anything_else"], hints=YesOrNo(context.words).hints)
+        answer = await ask(context, question([*replies, "anything_else"]))
         if self._only_acknowledges(answer):
-            answer = await ask(*replies, "anything_else")
+            answer = await ask(context, question([*replies, "anything_else"]))
         if not answer.speech and not answer.key:
-            answer = await ask("anything_else", "yes_or_no")
-        if answer.continues or self._context.is_request(answer):
+            answer = await ask(context, question(["anything_else", "yes_or_no"]))
+        if answer.continues:
+            return answer
+        is_retry = done and done.had_exception and context.sure_intent(answer) in (None, done.name)
+        if done and is_retry and corrected_value(context, list(done.values), answer):
+            context.count("another try")
+            raise WentBack(answer)
+        if context.is_request(answer):
             return answer
         if not answer.speech:
             if answer.key in (None, "2"):
                 return await self._goodbye()
-            return await self._context.ask("go_ahead") if self._context.agrees(answer) else answer
-        if self._context.words.ends_call(answer.speech.hypotheses):
-            return await self._goodbye()
-        return answer
+            return await self._invite("go_ahead") if context.agrees(answer) else answer
+        return await self._goodbye() if is_finished(context.words, answer.speech) else answer
 
     def _only_acknowledges(self, answer: CallerAnswer) -> bool:
         """Whether a prompt was cut short by a listener's "mm-hm"."""
@@ -222,15 +288,10 @@ class _Conversation:
         return murmurs and words.asks_nothing(hypotheses) and not words.ends_call(hypotheses)
 
     async def _goodbye(self) -> CallerAnswer | None:
-        answer = await self._context.ask("goodbye", expect=Expect.NOTHING)
+        answer = await ask(self._context, Question(["goodbye"], Expect.NOTHING))
         if answer.continues and self._context.is_request(answer):
             return answer
         if answer.continues:
             await self._line.say(self._context.prompt("goodbye"))
         await self._line.hang_up()
         return None
-
-    async def _transfer(self) -> None:
-        reach = self._catalog.directory.reach(self._line.language, self._destination)
-        await self._line.say(self._context.prompt(reach.prompt))
-        await (self._line.transfer(*reach.targets) if reach.targets else self._line.hang_up())

@@ -24,6 +24,7 @@ class WordKind(StrEnum):
     AGREE = "agree"
     DISAGREE = "disagree"
     DECLINE = "decline"
+    CONTRAST = "contrast"
     FINISHED = "finished"
     THANKS = "thanks"
     AGENT = "agent"
@@ -111,7 +112,7 @@ class WordMatcher:
         return self.knows(WordKind.DECLINE) and {WordKind.DISAGREE} in self._phrases(text)
 
     def agrees(self, hypotheses: NBest) -> bool | None:
-        """Whether an answer opens with yes or with no. None if with neither, or if the hypotheses are divided."""
+        """Whether an answer opens with yes or with no. None for neither, "yes, but", or hypotheses that are divided."""
         yes = no = 0.0
         for hypothesis in hypotheses:
             opening: set[WordKind] = set()
@@ -122,7 +123,14 @@ class WordMatcher:
             # "Okay, no" is a no.
             no += hypothesis.weight * (WordKind.DISAGREE in opening)
             yes += hypothesis.weight * (WordKind.AGREE in opening and WordKind.DISAGREE not in opening)
-        return yes > no if max(yes, no) >= max(_ENOUGH_WEIGHT, 2 * min(yes, no)) else None
+        if max(yes, no) < max(_ENOUGH_WEIGHT, 2 * min(yes, no)):
+            return None
+        return yes > no and (not self.mentions(hypotheses, WordKind.CONTRAST) or None)
+
+    def says_yes(self, hypotheses: NBest) -> bool:
+        """With the word itself, and not only with "okay" or "right"."""
+        yes = {_tokens(phrase)[0] for phrase in self.commonest(WordKind.AGREE, 2)}
+        return bool(hypotheses and yes.intersection(_tokens(hypotheses[0].text)))
 
     def _phrases(self, text: str, keep_fillers: bool = False) -> list[set[WordKind]]:
         """The kinds of each phrase in turn, longest match first. An unlisted word has none."""

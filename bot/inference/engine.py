@@ -3,9 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
 from typing import TypeVar
 
 from asr.hypotheses import MOST_HYPOTHESES, Hypothesis, NBest, join
@@ -14,13 +12,11 @@ from asr.recogniser import Recognition, Segment
 from asr.turn_model import TurnModel
 from bot.child import portable
 from bot.errors import InferenceError
-from bot.inference.device import Device
+from bot.inference.interpreting import load_interpreter, turn_of
 from bot.inference.jobs import Job, Timings, TurnResult
 from bot.inference.loading import load_recognisers
-from bot.inference.plan import ClassifierPlan, WorkerPlan
-from nlu.encoders.encoder import Encode, load_encoder
-from nlu.model import IntentModel, Predictor
-from nlu.prediction.classifier import Runtime
+from bot.inference.plan import WorkerPlan
+from nlu.interpreter import Turn
 from nlu.prediction.decision import Prediction
 from nlu.translation import load_translator
 from nlu.translation.english import in_english
@@ -34,13 +30,13 @@ class Engine:
         self.plan = plan
         device = plan.device
         self._threads = ThreadPoolExecutor(max(2, device.cores))
-        predictor = self._threads.submit(started, plan.classifier, device) if plan.classifier else None
+        interpreter = self._threads.submit(load_interpreter, plan.classifier, device) if plan.classifier else None
         self._recogniser = load_recognisers(plan.recognisers, device, plan.translates)
         self.check_languages(plan.languages)
         self._turn_model = TurnModel(plan.turn_model) if plan.turn_model else None
         folder = plan.translator
         self._translator = load_translator(folder, device.name, device.concurrency) if folder else None
-        self._predictor = predictor.result() if predictor else None
+        self._interpreter = interpreter.result() if interpreter else None
 
     def check_languages(self, languages: Sequence[str]) -> None:
         if unknown := [tag for tag in languages if not self._recogniser.knows(tag)]:
@@ -55,8 +51,8 @@ class Engine:
                 self.run([Job(Segment(silence, LanguageChoice(known[0], known)), (), version)], MOST_HYPOTHESES)
         if self._turn_model:
             self._turn_model.sounds_finished(silence)
-        if self._predictor:
-            self._predictor.logits(["hello"])
+        if self._interpreter:
+            self._interpreter.warm_up()
 
     def outcomes(self, jobs: Sequence[Job], beam: int) -> list[TurnResult | Exception]:
         """A job that fails does not take its batch with it."""
@@ -75,7 +71,7 @@ class Engine:
             for job, segment in zip(jobs, latest, strict=True)
         ]
         english = [self._in_english(job, segment, beam) for job, segment in zip(jobs, latest, strict=True)]
-        read = [translated or whole for translated, whole in zip(english, wholes, strict=True)]
+        read = [turn_of(*each) for each in zip(wholes, english, latest, strict=True)]
         predictions, classify_ms = _timed(lambda: self._classify(jobs, read))
         results = []
         for at, (finished, turn_model_ms) in enumerate(ending.result() for ending in endings):
@@ -98,32 +94,19 @@ class Engine:
             latest = tuple(Hypothesis(text, weight) for text, weight in made)
         return join(job.earlier_english or job.earlier, latest, beam)
 
-    def _classify(self, jobs: Sequence[Job], wholes: Sequence[NBest]) -> list[Prediction | None]:
-        wanted = [index for index, job in enumerate(jobs) if job.model_version and wholes[index]]
+    def _classify(self, jobs: Sequence[Job], turns: Sequence[Turn]) -> list[Prediction | None]:
+        wanted = [index for index, job in enumerate(jobs) if job.model_version and turns[index].request]
         if not wanted:
             return [None] * len(jobs)
         classifier = self.plan.classifier
-        if not (classifier and self._predictor) or {jobs[at].model_version for at in wanted} != {classifier.version}:
+        if not (classifier and self._interpreter) or {jobs[at].model_version for at in wanted} != {classifier.version}:
             raise InferenceError("The worker does not hold the intent model that was asked for.")
-        requests = [[(hypothesis.text, hypothesis.weight) for hypothesis in wholes[index]] for index in wanted]
-        made = dict(zip(wanted, self._predictor.predict(requests, classifier.thresholds), strict=True))
+        predictions = self._interpreter.interpret([turns[index] for index in wanted], classifier.thresholds)
+        made = dict(zip(wanted, predictions, strict=True))
         return [made.get(index) for index in range(len(jobs))]
 
     def _sounds_finished(self, job: Job) -> float | None:
         return self._turn_model.sounds_finished(job.ending) if self._turn_model and job.ending else None
-
-
-def started(plan: ClassifierPlan, on: Device) -> Predictor:
-    runtime = Runtime(device=on.name, compute_type=on.compute_type, concurrency=on.concurrency)
-    if plan.encoder:
-        runtime = replace(runtime, encode=_encoder(plan.encoder, on))
-    return IntentModel.load(plan.model).start(runtime)
-
-
-@lru_cache(2)
-def _encoder(folder: Path, on: Device) -> Encode:
-    """A replica holds several versions of the model, which share it."""
-    return load_encoder(folder, on.name, on.compute_type, on.concurrency).encode
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, int]:

@@ -49,9 +49,11 @@ class RecogniserTable:
 class ClassifierPlan:
     version: str
     model: Path
-    # The frozen sentence encoder, if the classifier uses it.
+    # The frozen sentence encoder, if either classifier uses it.
     encoder: Path | None
     thresholds: Thresholds
+    # The built-in classifier of dialogue acts.
+    acts: Path | None = None
 
 
 @dataclass(frozen=True)

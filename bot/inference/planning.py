@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.config.folder import Bot
 from bot.inference.device import Device
+from bot.inference.dialogue_acts import acts_folder
 from bot.inference.plan import ClassifierPlan, WorkerPlan
 from bot.inference.recognisers import streaming_name, worker_plans
 from bot.inference.translation import ENDPOINT, served_translator
@@ -31,11 +32,12 @@ def plan_for(
     )
 
 
-def classifier_plan(bot: Bot, model: SavedModel, on: Device) -> ClassifierPlan:
+def classifier_plan(bot: Bot, model: SavedModel, on: Device, with_acts: bool = True) -> ClassifierPlan:
     settings = model.card.settings
-    uses_encoder = kind_named(settings.classifier).uses_encoder
+    acts = acts_folder(bot, settings.encoder) if with_acts else None
+    uses_encoder = acts or kind_named(settings.classifier).uses_encoder
     encoder = encoder_folder(settings.encoder, bot.folder, on.compute_type) if uses_encoder else None
-    return ClassifierPlan(model.version, model.folder, encoder, model.thresholds)
+    return ClassifierPlan(model.version, model.folder, encoder, model.thresholds, acts)
 
 
 def text_translator(bot: Bot, model: SavedModel | None) -> str | None:

@@ -22,7 +22,7 @@ from nlu.data.examples import Request
 from nlu.errors import EndpointError
 from nlu.model import FALLBACK, IntentModel
 from nlu.prediction.classifier import Runtime
-from nlu.prediction.decision import Prediction
+from nlu.prediction.decision import Decision, Prediction
 
 # After this many failures in a row, callers are spared the wait for a while.
 _FAILURES_BEFORE_COOLDOWN, _COOLDOWN_S = 3, 30
@@ -66,7 +66,7 @@ class RemoteClassifier:
                 self._on_failure(str(error))
             else:
                 self._failures = 0
-                return prediction
+                return _with_local_findings(prediction, local)
         return replace(local, reason=f"{local.reason}, by the local model as the endpoint failed")
 
     async def reconsider(self, heard: TurnResult) -> TurnResult:
@@ -78,6 +78,15 @@ class RemoteClassifier:
         prediction = await asyncio.wrap_future(asking)
         classify_ms = heard.timings.classify_ms + round(1000 * (self._clock() - began))
         return replace(heard, prediction=prediction, timings=replace(heard.timings, classify_ms=classify_ms))
+
+
+def _with_local_findings(remote: Prediction, local: Prediction) -> Prediction:
+    """The endpoint names one intent. Either model can raise a priority intent."""
+    requests = local.requests if len(local.requests) > 1 else (remote.intent,) * (remote.decision is Decision.ACT)
+    alert = remote if remote.priority_is_sure or not local.priority else local
+    return replace(
+        remote, acts=local.acts, requests=requests, priority=alert.priority, priority_is_sure=alert.priority_is_sure
+    )
 
 
 def remote_classifier(

@@ -11,7 +11,7 @@ from bot.models.bucket_registry import registry_at
 from bot.models.registry import FolderRegistry, ModelRegistry, Write
 from nlu.model import IntentModel
 from nlu.prediction.card import ModelCard
-from nlu.prediction.decision import Thresholds
+from nlu.prediction.decision import USUAL_PRIORITY, Thresholds
 
 # The registry's own lock is held throughout a training, for which a rollback must not wait.
 _switching = threading.Lock()
@@ -59,6 +59,8 @@ def saved_model(bot: Bot, version: str, card_only: bool = False) -> SavedModel:
 def model_in(bot: Bot, version: str, folder: Path) -> SavedModel:
     card, stated = ModelCard.load(folder), bot.config.thresholds
     thresholds = replace(card.thresholds, **stated.model_dump(exclude_none=True))
+    priority = {name: card.thresholds.priority.get(name, USUAL_PRIORITY) for name in bot.config.miss_rates}
+    thresholds = replace(thresholds, priority=priority)
     if stated.act is not None:
         thresholds = replace(thresholds, parent=stated.act)
     return SavedModel(version, folder, card, thresholds)

@@ -8,6 +8,7 @@ from bot.config.folder import Bot
 from bot.dialogue.catalog import build_catalog
 from bot.errors import DownloadError
 from bot.inference import device
+from bot.inference.dialogue_acts import acts_folder
 from bot.inference.planning import plan_for
 from bot.inference.recognisers import streaming_plans
 from bot.inference.remote import local_model
@@ -32,6 +33,8 @@ def fill_cache(bot: Bot, for_gpu: bool) -> Iterator[tuple[str, str, Path]]:
             yield "recogniser", f"{recogniser.name} in {on.compute_type}", recogniser.folder
         encoder = encoder_folder(models.encoder, bot.folder, on.compute_type)
         yield "encoder", f"{models.encoder} in {on.compute_type}", encoder
+    if acts := acts_folder(bot, model.card.settings.encoder if model else models.encoder):
+        yield "dialogue acts", "the built-in classifier", acts
     if plan.turn_model:
         yield "turn model", plan.turn_model.name, plan.turn_model
     for recogniser in streaming_plans(bot, languages):

@@ -101,6 +101,9 @@ def _numbers(bot: Bot) -> Iterator[Problem]:
         yield "error", f"{number} is the bot's own number, so a transfer to it would ring the bot again."
     for warning in config.warnings_of_hours:
         yield "warning", warning
+    for name, intent in config.intents.items():
+        if intent.priority and intent.action == "transfer" and not intent.number:
+            yield "warning", f"The priority intent {name} has no `number`. Give it one that is always answered."
     if not (agent := config.agent):
         yield "warning", "There is no `agent`, so no caller can reach a person when something fails."
     elif lacking := [tag for tag in config.languages if not (setting_for(agent, tag) or for_language(agent, tag))]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from bot.config.folder import Bot
 from bot.dialogue.destinations import destinations_of
 from bot.errors import EXPLAINED
+from bot.inference.dialogue_acts import acts_folder
 from bot.models.saved import SavedModel, add_model, current_model, registry_of
 from bot.terminal import note, warn
 from bot.training.examples import read_labelled, warn_of_conflicts
@@ -53,6 +54,8 @@ def train_bot(
     _warn_of_what_is_dropped(bot, named, system)
     training = Training(bot, system.settings(bot, seed), examples, parents, named, prefer_audio)
     model = add_model(bot, training.into, switch)
+    # So that the bot's first start need not.
+    acts_folder(bot, config.models.encoder)
     report_mismatch(bot, model)
     return model
 
@@ -103,6 +106,11 @@ def mismatches(bot: Bot, model: SavedModel) -> Iterator[tuple[bool, str]]:
         "misroute_rate": (own.misroute_rate, own.stricter_rates) != (wanted.misroute_rate, wanted.stricter_rates),
         "parent": any(model.card.parents.get(k) != v for k, v in bot.config.parent_of.items() if k in trained),
     }
+    for name, _ in sorted(wanted.miss_rates.items() - own.miss_rates.items()):
+        yield (
+            False,
+            f"The threshold for the priority intent {name} does not follow its miss rate until you run `bot train`.",
+        )
     for key in filter(differs.get, differs):
         yield False, f"Model {model.version} was trained with another `{key}`, and keeps it until you run `bot train`."
 

@@ -40,6 +40,13 @@ def caveats(model: SavedModel) -> Iterator[str]:
             f"No score or promise covers {', '.join(unscored)}, of which no request was held out. "
             "Give each intent at least five different real requests."
         )
+    for intent, rates in card.held_out.priority.items() if card.held_out else ():
+        wanted_rate = card.settings.miss_rates[intent]
+        if (rates.rows + 1) * wanted_rate < 1 or (rates.missed or 0) > wanted_rate:
+            yield (
+                f"The held-out requests do not show a miss rate of {rate(wanted_rate)} for {intent}. "
+                f"Give it at least {round(1 / wanted_rate):,} examples, as varied as callers are."
+            )
     if model.thresholds.act != card.thresholds.act:
         yield "`thresholds.act` in bot.yaml replaces the derived threshold, so no misroute rate is promised."
     for promise in card.promises:

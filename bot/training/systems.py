@@ -60,6 +60,7 @@ class System:
             seed=seed,
             misroute_rate=config.misroute_rate,
             stricter_rates={name: own.misroute_rate for name, own in config.intents.items() if own.misroute_rate},
+            miss_rates=config.miss_rates,
             classifier=self.classifier,
             base=self.base,
             epochs=self.epochs,

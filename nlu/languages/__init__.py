@@ -16,6 +16,7 @@ from nlu.data.labels import primary
 
 FOLDER = Path(__file__).parent
 SETTINGS, REDACTION, OFF_TOPIC = "language.toml", "redaction.toml", "off_topic.txt"
+DIALOGUE_ACTS, REQUESTS = "dialogue_acts.toml", "requests.toml"
 # The bot reads these with its own schemas, since a user's files have the same keys.
 PHRASEBOOK, CAMPAIGN = "phrasebook.yaml", "campaign.yaml"
 
@@ -37,6 +38,7 @@ class LanguageSettings:
     unspaced: bool = False
     refusal: str | None = None
     negation: str | None = None
+    conjunction: str | None = None
     subtitle_phrases: Sequence[str] = ()
 
 
@@ -82,6 +84,11 @@ def off_topic_sentences(tag: str) -> list[str]:
     path = language_file(tag, OFF_TOPIC)
     lines = path.read_text(encoding="utf-8").splitlines() if path else []
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def sentences_by_topic(tag: str, name: str) -> Mapping[str, Sequence[str]]:
+    """Of dialogue_acts.toml, whose topics are the acts, or of requests.toml."""
+    return _toml(language_file(tag, name))
 
 
 @cache

@@ -29,6 +29,8 @@ class Settings(_Part):
     seed: int = 0
     misroute_rate: float = 0.01
     stricter_rates: dict[str, float] = {}
+    # By priority intent, the share of its requests that may be missed.
+    miss_rates: dict[str, float] = {}
     classifier: str = DEFAULT_CLASSIFIER
     # The pretrained model that was tuned, or the endpoint's model that is prompted.
     base: str | None = None
@@ -54,6 +56,17 @@ class MisrouteGuarantee(_Part):
     rows_needed: int
 
 
+class PriorityRates(_Part):
+    """How a priority intent's threshold does on the held-out rows, from which it was derived."""
+
+    rows: int
+    # None if there were no such rows.
+    missed: float | None
+    # Shares of the other intents' rows: those that raise it at all, and those that go there with no question.
+    false_alarms: float | None
+    misrouted: float | None
+
+
 class HeldOut(_Part):
     """Scores on training rows, each from a fold that was not trained on it."""
 
@@ -63,6 +76,7 @@ class HeldOut(_Part):
     model_written: bool
     # Intents with no row among them, of which the scores say nothing.
     unscored: list[str] = []
+    priority: dict[str, PriorityRates] = {}
 
 
 class ModelCard(_Part):

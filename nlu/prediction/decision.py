@@ -1,13 +1,16 @@
 """From probabilities to what the bot does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 
 from nlu.data.labels import OUT_OF_SCOPE
+from nlu.prediction.acts import DialogueAct
 from nlu.prediction.hierarchy import Hierarchy, PredictionTask, Probabilities
 
 MOST_CHOICES = 4
+# A priority intent is raised from here up, unless training has derived a threshold for it.
+USUAL_PRIORITY = 0.05
 # A second intent is offered if it is at least this likely beside the first.
 _CLOSE = 0.4
 
@@ -26,6 +29,8 @@ class Thresholds:
     parent: float | None = None
     # Intents that need more than `act`.
     stricter: dict[str, float] = field(default_factory=dict)
+    # The priority intents, each with the probability from which it is raised, whatever else is likelier.
+    priority: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,36 @@ class Prediction:
     only_parent_sure: bool = False
     # Which rule gave the decision, for the record.
     reason: str = field(default="", compare=False)
+    # The probability that it is none of the intents.
+    off_topic: float = field(default=0, compare=False)
+    # A priority intent that it may be, and whether that needs no question.
+    priority: str | None = None
+    priority_is_sure: bool = False
+    # The rest come from the interpreter. These are the sure intents of its clauses, or else of the whole.
+    requests: tuple[str, ...] = ()
+    acts: dict[DialogueAct, float] = field(default_factory=dict, compare=False)
+
+    def chance_of(self, *acts: DialogueAct) -> float:
+        return sum(self.acts.get(act, 0) for act in acts)
 
 
 def decide(
     probabilities: Probabilities, thresholds: Thresholds, hierarchy: Hierarchy, may_act: bool = True
 ) -> Prediction:
+    routed = replace(
+        _route(probabilities, thresholds, hierarchy, may_act), off_topic=probabilities.get(OUT_OF_SCOPE, 0)
+    )
+    raised = {
+        name: chance for name, least in thresholds.priority.items() if (chance := probabilities.get(name, 0)) >= least
+    }
+    if not raised:
+        return routed
+    name = max(raised, key=lambda name: raised[name])
+    is_sure = may_act and raised[name] >= max(thresholds.act, thresholds.stricter.get(name, 0))
+    return replace(routed, priority=name, priority_is_sure=is_sure)
+
+
+def _route(probabilities: Probabilities, thresholds: Thresholds, hierarchy: Hierarchy, may_act: bool) -> Prediction:
     ranked = hierarchy.ranked(probabilities)
     intent, confidence = ranked[0]
     parent = intent if hierarchy.task is PredictionTask.PARENT else hierarchy.parents.get(intent)

@@ -9,7 +9,7 @@ from nlu.data.examples import Example
 from nlu.data.folds import NEVER_HELD_OUT
 from nlu.data.identity import fingerprint, without_repeats
 from nlu.data.labels import OUT_OF_SCOPE
-from nlu.prediction.card import HeldOut, ModelCard, Settings
+from nlu.prediction.card import HeldOut, ModelCard, PriorityRates, Settings
 from nlu.prediction.classifier import HeldOutPredictions
 from nlu.prediction.decision import Thresholds, decide
 from nlu.prediction.hierarchy import Hierarchy
@@ -70,5 +70,21 @@ def _scores(predictions: HeldOutPredictions, thresholds: Thresholds, hierarchy: 
     by_language = score_by(outcomes, language_of)
     unscored = sorted(set(predictions.labels) - {OUT_OF_SCOPE, *(outcome.example.intent for outcome in outcomes)})
     return HeldOut(
-        overall=score(outcomes), by_language=by_language, model_written=not predictions.real, unscored=unscored
+        overall=score(outcomes),
+        by_language=by_language,
+        model_written=not predictions.real,
+        unscored=unscored,
+        priority={intent: _priority_rates(intent, outcomes) for intent in thresholds.priority},
+    )
+
+
+def _priority_rates(intent: str, outcomes: Sequence[ScoredExample]) -> PriorityRates:
+    own = [each.prediction for each in outcomes if each.prediction and each.example.intent == intent]
+    others = [each.prediction for each in outcomes if each.prediction and each.example.intent != intent]
+    raised = [each for each in others if each.priority == intent]
+    return PriorityRates(
+        rows=len(own),
+        missed=sum(each.priority != intent for each in own) / len(own) if own else None,
+        false_alarms=len(raised) / len(others) if others else None,
+        misrouted=sum(each.priority_is_sure for each in raised) / len(others) if others else None,
     )

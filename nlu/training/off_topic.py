@@ -1,4 +1,8 @@
-"""Off-topic examples for any bot, from each language's model-written sentences."""
+"""Examples of what a bot is not for, from each language's model-written sentences.
+
+There are three kinds: chatter, remarks about the conversation, and real requests to other businesses. The last teach
+a model that a request can be near its intents and still be none of them.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,13 +12,16 @@ import numpy as np
 from nlu.data.examples import Example
 from nlu.data.labels import OUT_OF_SCOPE, primary
 from nlu.encoders.encoder import Encode, Matrix
-from nlu.languages import OFF_TOPIC, language_files, off_topic_sentences
+from nlu.languages import DIALOGUE_ACTS, OFF_TOPIC, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
 
 # A sentence is dropped if it is nearer to a bot's example than this share of the examples are to one another.
 _TYPICAL_SHARE = 0.25
 _MOST_COMPARED = 1000
-# Together they count for at most this much beside a bot's own examples.
-_MOST_WEIGHT = 0.5
+# A topic is covered if it is the likeliest for this share of one intent's examples.
+_COVERING_SHARE = 0.1
+_RIDGE = 1.0
+# Each kind counts for at most this much beside a bot's own examples.
+_MOST_WEIGHT = {OFF_TOPIC: 0.5, DIALOGUE_ACTS: 0.5, REQUESTS: 1.0}
 # A trained model depends on the order of its rows, so this one is fixed. Any other language follows alphabetically.
 _FIRST = ("en", "de", "fr", "es", "ru", "zh", "it", "pt", "nl", "pl", "cs", "ko", "ar", "id", "th")
 
@@ -24,27 +31,51 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     requests = [example for example in examples if example.intent != OUT_OF_SCOPE]
     codes = dict.fromkeys((*_FIRST, *language_files(OFF_TOPIC)))
     tags = ("en" if example.english else primary(example.language or "en") for example in requests)
-    spoken: Counter[str | None] = Counter(tag if tag in codes else "en" for tag in tags)
-    sentences = ((text, code) for code in codes if code in spoken for text in off_topic_sentences(code))
-    written = [Example(text, OUT_OF_SCOPE, code, model_written=True) for text, code in sentences]
-    available = Counter(example.language for example in written)
+    spoken = Counter(tag if tag in codes else "en" for tag in tags)
+    # English has the most sentences, so it always helps to tell which topics are covered.
+    written = [row for code in codes if code in spoken or code == "en" for row in _written(code)]
+    available = Counter((code, kind) for _, code, kind, _ in written)
 
-    vectors = encode([example.request[0][0] for example in (*requests, *written)])
+    vectors = encode([*(example.request[0][0] for example in requests), *(text for text, *_ in written)])
     own, others = vectors[: len(requests)], vectors[len(requests) :]
     sample = own[:: -(-len(own) // _MOST_COMPARED)]
     typical = np.quantile(_nearest(sample, own), _TYPICAL_SHARE)
     on_topic = _nearest(others, own, itself=True) > np.maximum(typical, _nearest(others, others))
+    covered = covered_topics([example.intent for example in requests], own, [topic for *_, topic in written], others)
     return [
-        (example, min(1.0, _MOST_WEIGHT * spoken[example.language] / available[example.language]))
-        for example, dropped in zip(written, on_topic, strict=True)
-        if not dropped
+        (
+            Example(text, OUT_OF_SCOPE, code, model_written=True),
+            min(1.0, _MOST_WEIGHT[kind] * spoken[code] / available[code, kind]),
+        )
+        for (text, code, kind, topic), dropped in zip(written, on_topic, strict=True)
+        if spoken[code] and not dropped and topic not in covered
     ]
+
+
+def covered_topics(intents: Sequence[str], own: Matrix, topics: Sequence[str], written: Matrix) -> set[str]:
+    """Each of a bot's examples votes, by a ridge regression from the written sentences to their topics."""
+    names, targets = np.unique(topics, return_inverse=True)
+    centred = written - (centre := written.mean(axis=0))
+    members = np.eye(len(names), dtype=np.float32)[targets]
+    gram = centred.T @ centred + _RIDGE * np.eye(written.shape[1], dtype=np.float32)
+    weights = np.linalg.solve(gram, centred.T @ (members / np.sqrt(members.sum(axis=0))))
+    votes = Counter(zip(intents, names[(own @ weights - centre @ weights).argmax(axis=1)].tolist(), strict=True))
+    sizes = Counter(intents)
+    return {topic for (intent, topic), count in votes.items() if count >= _COVERING_SHARE * sizes[intent]} - {""}
+
+
+def _written(code: str) -> list[tuple[str, str, str, str]]:
+    """The text, language, kind and topic of each. Chatter has no topic."""
+    rows = [(text, code, OFF_TOPIC, "") for text in off_topic_sentences(code)]
+    for kind in (DIALOGUE_ACTS, REQUESTS):
+        rows += [(text, code, kind, topic) for topic, texts in sentences_by_topic(code, kind).items() for text in texts]
+    return rows
 
 
 def _nearest(vectors: Matrix, among: Matrix, itself: bool = False) -> Matrix:
     """Each vector's greatest cosine with any of `among`, counting a copy of itself only if asked."""
     best = np.full(len(vectors), -1, np.float32)
-    for start in range(0, len(among), 4096):
-        cosines = vectors @ among[start : start + 4096].T
+    for start in range(0, len(among), 2048):
+        cosines = vectors @ among[start : start + 2048].T
         best = np.maximum(best, np.where(itself | (cosines < 0.999), cosines, -1).max(axis=1))
     return best

@@ -44,17 +44,17 @@ def out_of_fold(given: Sequence[Example], seed: int, encode: Encode, report: Rep
 
 
 def cross_fitted(
-    own: Sequence[Example], seed: int, encode: Encode, report: Report
+    own: Sequence[Example], seed: int, encode: Encode, report: Report, adds_off_topic: bool = True
 ) -> tuple[Mlp, Ngrams, HeldOutPredictions]:
     """From examples that have no repeats."""
-    fitted = _cross_fit(list(own), seed, encode, report)
+    fitted = _cross_fit(list(own), seed, encode, report, adds_off_topic)
     held_out = [(own[at], chances) for at in fitted.validation_rows if (chances := fitted.held_out(at))]
     return fitted.mlp, fitted.ngrams, HeldOutPredictions(fitted.labels, held_out, fitted.real)
 
 
-def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report) -> _Fitted:
+def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report, adds_off_topic: bool = True) -> _Fitted:
     """Every hypothesis of a recording is a text to learn from, so the model learns the recogniser's mistakes."""
-    added = off_topic_examples(own, encode)
+    added = off_topic_examples(own, encode) if adds_off_topic else []
     examples, weights = own + [e for e, _ in added], [1.0] * len(own) + [weight for _, weight in added]
     labels = sorted({example.intent for example in examples})
     index = {label: number for number, label in enumerate(labels)}

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from nlu.prediction.card import MisrouteGuarantee, Settings
-from nlu.prediction.decision import Thresholds
+from nlu.prediction.decision import USUAL_PRIORITY, Thresholds
 from nlu.prediction.hierarchy import Hierarchy, Probabilities
 
 # A rate is guaranteed if the held-out requests bound it with this confidence.
@@ -19,6 +19,8 @@ CONFIRM = 0.3
 _MOST_RISK = 20
 _LOWEST = 0.6
 _HIGHEST = 0.99
+# Below the first, a priority intent would be asked about at every other turn. From the second, any intent is.
+_PRIORITY_RANGE = 0.01, CONFIRM
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,18 @@ def derive_thresholds(
         # With no bound on the rate, each request must be likely enough to meet it by itself.
         stricter[intent] = max(act, threshold, 0 if kept else 1 - own_rate)
         guarantees.append(_guarantee(intent, own_rate, kept, guesses))
-    return Thresholds(act, CONFIRM, _threshold(parents, rate, real)[0], stricter), guarantees
+    priority = {
+        intent: _priority_threshold([chances[intent] for label, chances in held_out if label == intent], miss_rate)
+        for intent, miss_rate in settings.miss_rates.items()
+    }
+    return Thresholds(act, CONFIRM, _threshold(parents, rate, real)[0], stricter, priority), guarantees
+
+
+def _priority_threshold(chances: Sequence[float], miss_rate: float) -> float:
+    """A new request falls below the k-th lowest of n others with a probability of k / (n + 1)."""
+    rank = int(miss_rate * (len(chances) + 1))
+    lowest = sorted(chances)[rank - 1] if rank else min([*chances, USUAL_PRIORITY])
+    return float(np.clip(math.floor(1000 * lowest) / 1000, *_PRIORITY_RANGE))
 
 
 def _threshold(guesses: Sequence[_TopIntent], rate: float, real: bool) -> tuple[float, bool]:

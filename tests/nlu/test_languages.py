@@ -20,10 +20,11 @@ from bot.server.carriers.twilio.clips import in_twilio_voice
 from collection.curation.redaction.spans import compiled
 from nlu import languages
 from nlu.data.labels import language_tag
-from nlu.languages import CAMPAIGN, FOLDER, OFF_TOPIC, PHRASEBOOK, REDACTION, SETTINGS
+from nlu.languages import CAMPAIGN, DIALOGUE_ACTS, FOLDER, OFF_TOPIC, PHRASEBOOK, REDACTION, REQUESTS, SETTINGS
+from nlu.prediction.acts import DialogueAct
 from telephony.line import Prompt
 
-FILES = (SETTINGS, PHRASEBOOK, CAMPAIGN, REDACTION, OFF_TOPIC)
+FILES = (SETTINGS, PHRASEBOOK, CAMPAIGN, REDACTION, OFF_TOPIC, DIALOGUE_ACTS, REQUESTS)
 CODES = sorted({path.parent.name for name in FILES for path in FOLDER.glob(f"*/{name}")})
 # The other folders hold only TOML, for bots that bring their own texts.
 BUILT_IN = [code for code in CODES if any(path.suffix in (".yaml", ".txt") for path in (FOLDER / code).iterdir())]
@@ -53,9 +54,17 @@ def problems_in(folder):
     words = read_yaml(folder / PHRASEBOOK).get("words") or {}
     problems += [f"{PHRASEBOOK}: words.{kind} is missing" for kind in WordKind if not words.get(kind)]
     problems += [f"{PHRASEBOOK}: words.{key} is unknown" for key in words if key not in WordLists.model_fields]
-    for name, keys in ((SETTINGS, ["refusal"]), (REDACTION, ["digits", "secrets", "addresses", "sample_cues"])):
+    for name, keys in (
+        (SETTINGS, ["refusal", "conjunction"]),
+        (REDACTION, ["digits", "secrets", "addresses", "sample_cues"]),
+    ):
         document = tomllib.loads((folder / name).read_text(encoding="utf-8"))
         problems += [f"{name}: {key} is missing" for key in keys if not document.get(key)]
+    acts = [act for act in DialogueAct if act is not DialogueAct.REQUEST]
+    for name, keys, fewest in ((DIALOGUE_ACTS, acts, 8), (REQUESTS, languages.sentences_by_topic("en", REQUESTS), 1)):
+        document = tomllib.loads((folder / name).read_text(encoding="utf-8"))
+        problems += [f"{name}: {key} needs {fewest} sentences" for key in keys if len(document.get(key, ())) < fewest]
+        problems += [f"{name}: {key} is unknown" for key in document if key not in keys]
     if len(re.findall(r"(?m)^[^#\n]", (folder / OFF_TOPIC).read_text(encoding="utf-8"))) < FEWEST_OFF_TOPIC:
         problems.append(f"{OFF_TOPIC} has fewer than {FEWEST_OFF_TOPIC} sentences")
     return problems
@@ -100,7 +109,14 @@ def test_settings_and_cues_are_valid(code):
     TypeAdapter(languages.LanguageSettings).validate_python(asdict(settings))
     document = tomllib.loads(path.read_text(encoding="utf-8")) if path else {}
     cues = defaultdict(list, TypeAdapter(dict[languages.RedactionKey, list[str]]).validate_python(document))
-    for pattern in (settings.refusal, settings.negation, *cues["addresses"], *cues["names"], *cues["sample_patterns"]):
+    for pattern in (
+        settings.refusal,
+        settings.negation,
+        settings.conjunction,
+        *cues["addresses"],
+        *cues["names"],
+        *cues["sample_patterns"],
+    ):
         assert pattern is None or not compiled(pattern).search(""), f"{pattern} matches every text."
     assert all(voice.keys() == {"language", "name"} for voice in settings.twilio_voices.values())
     for kind, key in (("person", "name_locales"), ("lorem", "word_locales"), ("address", "country_locales")):

@@ -35,12 +35,15 @@ class ScriptedLine:
     def choose_language(self, language):
         self.language = language
 
+    def slow_down(self):
+        self.said.append("(slower)")
+
     async def say(self, *prompts):
         self.said += [prompt.name for prompt in prompts]
         self.texts += [prompt.text for prompt in prompts]
         return True
 
-    async def ask(self, *prompts, expect=Expect.REQUEST, secret=False, each_key=False, hints=None):
+    async def ask(self, *prompts, expect=Expect.REQUEST, secret=False, each_key=False, hints=None, no_input_ms=None):
         self.hints.append(hints)
         await self.say(*prompts)
         self.secrets.append(secret)

@@ -45,6 +45,9 @@ def command(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write them to a new .csv or .jsonl file.")
     ] = None,
+    save_test: Annotated[
+        Path | None, typer.Option(metavar="FILE.yaml", help="Save this call as a conversation test.")
+    ] = None,
     erase: Annotated[bool, typer.Option("--erase", help="Delete this call, or those of --caller, for good.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Erase without asking first, at a terminal.")] = False,
     folder: BotFolder = None,
@@ -54,6 +57,8 @@ def command(
         raise typer.BadParameter(f"Choose from {', '.join(OUTCOMES)}.", param_hint="--outcome")
     if erase and (not (call or caller) or export or limit):
         raise typer.BadParameter("--erase takes a call's id or --caller, and no --export or --limit.")
+    if save_test and (not call or erase or export):
+        raise typer.BadParameter("--save-test takes a call's id, and no --erase or --export.")
     wanted = Filter(call, intent, outcome, language, _caller(caller, erase), _time(since), _time(until))
     wanted = replace(wanted, not_understood=not_understood)
     with open_records(bot := open_bot(folder), must_be_current=erase) as store:
@@ -62,6 +67,8 @@ def command(
         if erase:
             count = _erase(bot, store, wanted, yes)
             print_result(as_json, {"erased": count}, f"Erased {count:,} call(s).")
+        elif save_test:
+            _save_test(bot, next(find_calls(store, Filter(call), with_turns=True)), save_test)
         elif export:
             count = export_calls(find_calls(store, wanted, limit, with_turns=True), export)
             print_result(as_json, {"path": str(export), "calls": count}, f"Wrote {count:,} call(s) to {export}.")
@@ -116,6 +123,14 @@ def _erase(bot: Bot, store: Store, wanted: Filter, yes: bool) -> int:
     Spool(bot.folder).forget(names)
     erase_calls(store, wanted, names, cache(partial(words_of, bot)))
     return len(names)
+
+
+def _save_test(bot: Bot, call: Fields, path: Path) -> None:
+    from bot.conversations.saving import check_new, save_stored
+    from bot.dialogue.catalog import build_catalog
+
+    check_new(path)
+    save_stored(path, call, build_catalog(bot))
 
 
 def _list(found: list[Fields]) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from pydantic import TypeAdapter, ValidationError
 
-from asr.hypotheses import WIDEST_BEAM, Hypothesis, NBest, merge
+from asr.hypotheses import Hypothesis, NBest, ranked
 from bot.cli.expecting import question_named
 from bot.cli.options import AsJson, BotFolder, Expecting, Language
 from bot.cli.output import answer, prediction_fields, print_json, stdout, verdict
@@ -33,11 +33,11 @@ def command(
     requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
     bot = open_bot(folder)
     question = question_named(bot, expect)(language or bot.config.languages[0]) if expect is not None else None
-    predict = TextClassifier(bot, trained_model(bot))
+    predict = TextClassifier(bot, trained_model(bot), with_acts=True)
     for text in requests:
         hypotheses = _n_best(text) if question else (Hypothesis(text, 1),) * bool(text.strip())
         prediction = predict([(h.text, h.weight) for h in hypotheses], language) if hypotheses else None
-        value = {"value": question.value(hypotheses)} if question else {}
+        value = {"value": question.value(hypotheses, prediction)} if question else {}
         if as_json:
             print_json({"text": text, **prediction_fields(prediction), "language": language, **value})
         else:
@@ -45,12 +45,12 @@ def command(
 
 
 def _n_best(text: str) -> NBest:
-    """A JSON array of texts is a list of hypotheses, best first. Each weighs half as much as the one before."""
+    """A JSON array of texts is a list of hypotheses, best first."""
     try:
         texts = _TEXTS.validate_json(text)
     except ValidationError:
         texts = [text]
-    return merge(Hypothesis(each, 0.5**rank) for rank, each in enumerate(texts[:WIDEST_BEAM]))
+    return ranked(texts)
 
 
 def _lines() -> Iterator[str]:

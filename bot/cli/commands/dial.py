@@ -33,6 +33,9 @@ def command(
     ] = None,
     text: Annotated[bool, typer.Option("--text", help="Talk by typing, with no server, URL or recordings.")] = False,
     save: Annotated[Path | None, typer.Option(metavar="WAV", help="Save the bot's side of the call.")] = None,
+    save_test: Annotated[
+        Path | None, typer.Option(metavar="FILE.yaml", help="With --text, save the call as a conversation test.")
+    ] = None,
     to: Annotated[str, typer.Option(metavar="NUMBER", help="The number to dial.")] = "+15005550001",
     caller: Annotated[
         str, typer.Option("--from", metavar="NUMBER", help="Who rings: a number, anonymous, or a sip: address.")
@@ -51,7 +54,9 @@ def command(
         from bot.cli.commands.dial_text import talk_by_typing
 
         typed = [step for step in (url, *(steps or ())) if step is not None and not re.match("https?://", step)]
-        return talk_by_typing(folder, typed, language, to, as_json)
+        return talk_by_typing(folder, typed, language, to, save_test, as_json)
+    if save_test:
+        raise typer.BadParameter("--save-test goes with --text. For a spoken call, use `bot calls ID --save-test`.")
     if not url or not steps:
         raise typer.BadParameter("Give the bot's URL and at least one recording or key, or use --text.")
 

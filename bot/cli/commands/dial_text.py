@@ -2,110 +2,40 @@
 
 import asyncio
 import logging
-import re
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing, suppress
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import typer
 
-from asr.hypotheses import Hypothesis
-from asr.language import LanguageChoice
-from asr.recogniser import Recognition
-from bot.call.keypad import is_number
+from bot.call.typed import BotEnded, BotSpoke, CallerAnswered, HungUp, TypedEvent, TypedLine, typed_turn
 from bot.cli.output import prediction_fields, print_json, stdout, verdict
 from bot.config.folder import open_bot
 from bot.config.languages import for_language
+from bot.config.tasks import Service
+from bot.conversations.saving import check_new, save_typed
+from bot.conversations.transcript import ServiceAsked, Transcript
 from bot.dialogue.catalog import build_catalog
 from bot.dialogue.custom.host import DialogueHost
 from bot.dialogue.routing import route
-from bot.dialogue.service import service_secret
-from bot.errors import BotError
-from bot.inference.jobs import TurnResult
+from bot.dialogue.service import ServiceAnswer, call_service, service_secret
 from bot.inference.text import TextClassifier
 from bot.logs import configure_logs
 from bot.terminal import note, printable, warn
 from bot.training.pipeline import trained_model
-from nlu.data.examples import Request
-from nlu.data.limits import LONGEST_TEXT
-from nlu.prediction.decision import Prediction
-from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
+from telephony.line import Expect
 from telephony.twilio.numbers import dialled_number
 
 
-class _HungUp(BaseException):
-    """The typing has run out."""
-
-
-class TypedLine:
-    def __init__(
-        self, language: str, lines: Iterator[str], predict: Callable[[Request, str], Prediction], as_json: bool
-    ) -> None:
-        self.language = language
-        self._lines, self._predict, self._as_json = lines, predict, as_json
-        self._keys: deque[str] = deque()
-
-    def choose_language(self, language: str) -> None:
-        self.language = language
-
-    async def say(self, *prompts: Prompt) -> bool:
-        if prompts:
-            text = " ".join(p.text.rstrip(".") if p.name == "digit" else p.text or f"[{p.name}]" for p in prompts)
-            self._show("bot", text, {"prompts": [prompt.name for prompt in prompts]})
-        return True
-
-    async def ask(
-        self,
-        *prompts: Prompt,
-        expect: Expect = Expect.REQUEST,
-        secret: bool = False,
-        each_key: bool = False,
-        hints: Hints = NO_HINTS,
-    ) -> Answer[TurnResult]:
-        await self.say(*prompts)
-        if prompts:
-            self._keys.clear()
-        if not prompts or expect is Expect.NOTHING:
-            return Answer(key=self._keys.popleft() if self._keys else None)
-        if (typed := next(self._lines, None)) is None:
-            raise _HungUp
-        if len(typed := printable(typed).strip()) > LONGEST_TEXT:
-            raise BotError(f"A turn is longer than {LONGEST_TEXT:,} characters.")
-        shown = "(secret)" if secret else typed
-        if keys := re.fullmatch(r"key:([0-9*#]+)|([0-9*#])", typed):
-            if expect is not Expect.DIGITS and is_number(keys[1] or ""):
-                self._show("caller", "(secret)", {})
-                return Answer(number=keys[1])
-            self._show("caller", shown, {})
-            self._keys.extend(keys[1] or keys[2])
-            return Answer(key=self._keys.popleft())
-        is_classified = typed and expect is not Expect.DIGITS and not secret
-        prediction = self._predict([(typed, 1)], self.language) if is_classified else None
-        self._show("caller", shown, prediction_fields(prediction) if prediction else {})
-        if prediction and expect is Expect.REQUEST and not self._as_json:
-            stdout.print("       ", verdict(prediction), f"({prediction.reason})")
-        hypotheses = (Hypothesis(typed, 1),)
-        heard = TurnResult(hypotheses, Recognition(hypotheses, LanguageChoice(self.language)), prediction)
-        return Answer(heard if typed else None)
-
-    async def transfer(self, *targets: str) -> None:
-        self._show("end", "Transferred to " + ", or else ".join(targets), {"dialled": targets[0]})
-
-    async def hang_up(self) -> None:
-        self._show("end", "The bot hung up.", {"dialled": None})
-
-    def _show(self, event: str, text: str, fields: dict[str, object]) -> None:
-        if self._as_json:
-            print_json({"event": event, "text": text, **fields})
-        elif event != "caller" or not sys.stdin.isatty():
-            speaker = "" if event == "end" else event
-            stdout.print(f"{speaker:8}{printable(text)}", style="cyan" if event == "bot" else None)
-
-
-def talk_by_typing(folder: Path | None, given: Sequence[str], language: str | None, to: str, as_json: bool) -> None:
+def talk_by_typing(
+    folder: Path | None, given: Sequence[str], language: str | None, to: str, save_test: Path | None, as_json: bool
+) -> None:
     configure_logs(logging.WARNING)
+    if save_test:
+        check_new(save_test)
     bot = open_bot(folder)
     config, model = bot.config, trained_model(bot)
     catalog = build_catalog(bot, model.card)
@@ -117,19 +47,55 @@ def talk_by_typing(folder: Path | None, given: Sequence[str], language: str | No
         service_secret()
     for warning in config.warnings_of_hours:
         warn(warning)
+    classify, transcript, began = TextClassifier(bot, model, with_acts=True), Transcript(), datetime.now(UTC)
+    answers: list[dict[str, Any]] = []
     if not given and sys.stdin.isatty():
         note("Type what you would say, key:12# to press keys, nothing for silence, and Ctrl-D to hang up.")
-    turns = iter(given) if given else _typing()
-    line = TypedLine(chosen or config.languages[0], turns, TextClassifier(bot, model), as_json)
+
+    def observe(event: TypedEvent) -> None:
+        transcript.take(event)
+        _show(event, as_json)
+
+    async def service(service: Service, key: str, fields: Mapping[str, Any]) -> ServiceAnswer:
+        transcript.take(ServiceAsked(fields["intent"], dict(fields["values"])))
+        answers.append({"fails": True})
+        answers[-1] = (answer := await call_service(service, key, fields)).model_dump(exclude_none=True)
+        return answer
 
     async def converse() -> None:
+        line = TypedLine(chosen or config.languages[0], map(typed_turn, given or _typing()), catalog, classify, observe)
         async with aclosing(DialogueHost(bot)) as dialogues:
             await dialogues.start()
-            await route(line, catalog, offer_languages=not chosen, dialogues=dialogues)
+            await route(line, catalog, not chosen, transcript.session, dialogues, service)
 
     # Not asyncio.run, which would hold Ctrl-C back until the next line had been typed.
-    with suppress(_HungUp), asyncio.Runner() as runner:
+    with suppress(HungUp), asyncio.Runner() as runner:
         runner.get_loop().run_until_complete(converse())
+    if save_test:
+        secrets = [name for name, value in config.values.items() if value.secret]
+        save_typed(save_test, transcript, {"name": save_test.stem, "language": chosen, "now": began}, answers, secrets)
+
+
+def _show(event: TypedEvent, as_json: bool) -> None:
+    prediction = None
+    fields: dict[str, object]
+    match event:
+        case BotSpoke(prompts):
+            kind, text, fields = "bot", event.text, {"prompts": [prompt.name for prompt in prompts]}
+        case BotEnded(targets):
+            kind, text, fields = "end", event.text, {"dialled": targets[0] if targets else None}
+        case CallerAnswered(turn, heard, expect, secret):
+            keys = f"key:{turn.keys}" if len(turn.keys) > 1 else turn.keys
+            kind, text = "caller", "(secret)" if secret else heard.text if heard else keys
+            prediction = heard.prediction if heard and not secret and expect is not Expect.DIGITS else None
+            fields = prediction_fields(prediction) if prediction else {}
+    if as_json:
+        return print_json({"event": kind, "text": text, **fields})
+    if kind != "caller" or not sys.stdin.isatty():
+        stdout.print(f"{'' if kind == 'end' else kind:8}{printable(text)}", style="cyan" if kind == "bot" else None)
+    if prediction and isinstance(event, CallerAnswered) and event.expect is Expect.REQUEST:
+        stdout.print("       ", verdict(prediction), f"({prediction.reason})")
+    return None
 
 
 def _typing() -> Iterator[str]:

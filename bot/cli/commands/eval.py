@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from bot.errors import BotError
 from bot.models.saved import saved_model
 from bot.terminal import complain, note, percent
 from bot.training.evaluation import evaluate_on, translation_gap
+from bot.training.evaluation.gates import Gates, recall_by_intent
 from bot.training.evaluation.report import write_report
 from bot.training.pipeline import trained_model
 from bot.training.summary import describe_gap
@@ -23,8 +24,19 @@ from nlu.evaluation.testing import Evaluation
 def _share(text: str) -> float:
     number = float(text.removesuffix("%"))
     if not 0 <= number <= 100:
-        raise typer.BadParameter("Give an accuracy such as 0.95 or 95%.")
+        raise typer.BadParameter("Give a share such as 0.95 or 95%.")
     return number / 100 if number > 1 or text.endswith("%") else number
+
+
+def _gate(text: str) -> Any:
+    return typer.Option(parser=_share, metavar="SHARE", help=f"Exit with status 1 {text}.")
+
+
+def _recalls(pairs: list[str]) -> dict[str, float]:
+    try:
+        return {name: _share(share) for name, share in (pair.rsplit("=", 1) for pair in pairs)}
+    except ValueError:
+        raise typer.BadParameter("Write it as emergency=97%.", param_hint="--min-recall") from None
 
 
 def command(
@@ -34,9 +46,13 @@ def command(
     ] = None,
     audio: PreferAudio = False,
     version: Annotated[str | None, typer.Option("--model", help="A model other than the current one.")] = None,
-    fail_under: Annotated[
-        float | None,
-        typer.Option(parser=_share, metavar="ACCURACY", help="Exit with status 1 below this, such as 0.95."),
+    fail_under: Annotated[float | None, _gate("below this accuracy, such as 0.95")] = None,
+    min_acted: Annotated[float | None, _gate("if fewer of the real requests are acted on")] = None,
+    max_wrong: Annotated[float | None, _gate("if more of those acted on are wrong")] = None,
+    max_off_topic: Annotated[float | None, _gate("if more of the off-topic rows are acted on")] = None,
+    min_recall: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INTENT=SHARE", help="Exit with status 1 if fewer reach it, after at most one question."),
     ] = None,
     report: Annotated[Path | None, typer.Option(metavar="PAGE.html", help="Write a self-contained page.")] = None,
     folder: BotFolder = None,
@@ -44,6 +60,7 @@ def command(
 ) -> None:
     if report and (report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()):
         raise BotError(f"Cannot write a report to {report}. Give a name that ends in .html, in a folder that exists.")
+    gates = Gates(fail_under, min_acted, max_wrong, max_off_topic, _recalls(min_recall or []))
     bot = open_bot(folder)
     model = saved_model(bot, version) if version else trained_model(bot)
     result = evaluate_on(bot, model, file, audio)
@@ -59,14 +76,15 @@ def command(
     if report:
         write_report(report, file, model, result, gap)
         note(f"Wrote {report}")
-    if fail_under is not None and round(result.overall.accuracy, 10) < round(fail_under, 10):
-        complain(f"The accuracy, {result.overall.accuracy:.2%}, is under {fail_under:.2%}.")
+    if failures := list(gates.failures(result)):
+        complain(" ".join(failures))
         raise typer.Exit(1)
 
 
 def _fields(result: Evaluation) -> dict[str, object]:
     parts = {"requests": result.requests, "off_topic": result.off_topic, "top_hypothesis": result.top_hypothesis}
-    intents = {name: asdict(score) | {"f1": result.f1_by_intent[name]} for name, score in result.by_intent.items()}
+    f1, recall = result.f1_by_intent, recall_by_intent(result)
+    intents = {name: asdict(each) | {"f1": f1[name], "recall": recall[name]} for name, each in result.by_intent.items()}
     return {
         **asdict(result.overall),
         **{name: asdict(score) if score else None for name, score in parts.items()},

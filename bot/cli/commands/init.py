@@ -17,7 +17,7 @@ from bot.terminal import warn
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     template: Annotated[
-        str, typer.Option(help="banking, logistics, or blank for your own data's intents.")
+        str, typer.Option(help="banking, clinic, logistics, or blank for your own data's intents.")
     ] = "banking",
     languages: Annotated[str, typer.Option(help="The languages of calls, the default first.")] = "en-GB",
     agent: Annotated[
@@ -26,7 +26,9 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     tags, number = checked_languages(languages), checked_number(agent, "--agent")
-    if taken := [name for name in ("bot.yaml", "data", "translations", "models") if (folder / name).exists()]:
+    if taken := [
+        name for name in ("bot.yaml", "data", "translations", "models", "tests/calls.yaml") if (folder / name).exists()
+    ]:
         raise ConfigError(f"{folder / taken[0]} already exists, and was left as it is. Choose another folder.")
 
     write_template(folder, template, tags, number)
@@ -40,4 +42,5 @@ def command(
         return
     stdout.print(f"Made a {template} bot in {folder}, speaking {', '.join(tags)}. Edit {folder / 'bot.yaml'}, then:")
     stdout.print(f"  bot train --bot {folder}" + ("" if bot.config.intents else " YOUR_EXAMPLES.csv"))
+    stdout.print(f"  bot test --bot {folder}")
     stdout.print(f"  bot serve --bot {folder}")

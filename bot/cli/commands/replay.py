@@ -90,7 +90,7 @@ def command(
 
 def _show(path: str, assumed: str, heard: TurnResult | None, question: Question | None, as_json: bool) -> None:
     language, hypotheses = (heard.latest.language.current, heard.hypotheses) if heard else (assumed, ())
-    value = {"value": question(language).value(hypotheses)} if question else {}
+    value = {"value": question(language).value(hypotheses, heard.prediction if heard else None)} if question else {}
     if as_json:
         print_json({"path": path, "language": language, **heard_fields(heard), **value})
     else:

@@ -8,7 +8,7 @@ import typer
 from bot.cli.options import AsJson, Background, BotFolder, PreferAudio, Seed
 from bot.cli.output import print_json, print_scores, stdout
 from bot.cli.system_options import Epochs, Translators, checked_classifier, model_named, translators_named
-from bot.terminal import printable, warn
+from bot.terminal import percent, printable, warn
 from bot.training.summary import caveats, described, model_fields, rate
 from nlu.classifiers import names
 from nlu.prediction.card import DEFAULT_CLASSIFIER
@@ -70,5 +70,11 @@ def _show(model: "SavedModel", is_current: bool) -> None:
     stdout.print(f"The bot acts from {thresholds.act:.1%} confidence, and asks from {thresholds.confirm:.1%}.")
     for intent, threshold in thresholds.stricter.items():
         stdout.print(f"It acts on {printable(intent)} from {threshold:.1%}.")
+    for intent, rates in held_out.priority.items() if held_out else ():
+        stdout.print(
+            f"{printable(intent)} has priority, and is raised from {card.thresholds.priority[intent]:.1%}. "
+            f"Of its {rates.rows:,} held-out requests, {percent(rates.missed)} were missed. Of the others, "
+            f"{percent(rates.false_alarms)} raised it, and {percent(rates.misrouted)} went there with no question."
+        )
     if card.promises[0].kept and thresholds.act == card.thresholds.act:
         stdout.print(f"On requests like these, at most {rate(card.promises[0].rate)} of its actions should be wrong.")

@@ -1,4 +1,4 @@
-"""The bots that `bot init` can make. Each is a folder here, with its intents' actions, translations and examples."""
+"""The bots that `bot init` can make. Each is a folder here, with its intents' actions, texts, examples and tests."""
 
 import io
 import json
@@ -32,11 +32,11 @@ def write_template(folder: Path, name: str, languages: Sequence[str], agent: str
     intents: dict[str, Any] = read_yaml(source / "intents.yaml")
     prompts: dict[str, Any] = {}
     for language in chosen:
-        if path := translation_file(source / "translations", language):
-            for intent, texts in read_yaml(path)["intents"].items():
-                _add(intents[intent], language, texts)
-        if path := language_file(language, PHRASEBOOK):
-            _add(prompts, language, read_yaml(path)["prompts"])
+        for path in (language_file(language, PHRASEBOOK), translation_file(source / "translations", language)):
+            texts = read_yaml(path) if path else {}
+            _add(prompts, language, texts.get("prompts", {}))
+            for intent, own in texts.get("intents", {}).items():
+                _add(intents[intent], language, own)
 
     others = shutil.ignore_patterns("intents.yaml", *(f"{language}.yaml" for language in chosen))
     shutil.copytree(source, folder, ignore=others, dirs_exist_ok=True, copy_function=shutil.copyfile)

@@ -14,6 +14,7 @@ from bot.dialogue.custom.instructions import Instructions
 from bot.dialogue.custom.loading import read_source
 from bot.dialogue.custom.messages import Instruction, InstructionResult, Ping, Returned, Start, Stop
 from bot.dialogue.custom.process import serve
+from bot.dialogue.interruptions import WentBack
 from bot.errors import BotError, ConfigError
 
 _LOAD_WITHIN_S = 120
@@ -47,14 +48,38 @@ class DialogueHost:
             clean_up.cancel()
         await asyncio.gather(*self._clean_ups, *map(_end, self._children), return_exceptions=True)
 
-    async def run(self, dialogue: str, context: DialogueContext, intent: str, values: Mapping[str, str]) -> None:
+    async def run(
+        self, dialogue: str, context: DialogueContext, intent: str, values: Mapping[str, str]
+    ) -> WentBack | None:
+        """A function cannot be wound back, so a caller who goes back begins it again. From its first question they
+        go back to what came before it, and that wish is returned.
+        """
+        while True:
+            instructions = Instructions(context)
+            try:
+                await self._run_once(dialogue, context, instructions, intent, values)
+                return None
+            except WentBack as back:
+                if not instructions.answers:
+                    return back
+                if remark := context.optional("going_back"):
+                    await context.line.say(*map(context.prompt, remark))
+
+    async def _run_once(
+        self,
+        dialogue: str,
+        context: DialogueContext,
+        instructions: Instructions,
+        intent: str,
+        values: Mapping[str, str],
+    ) -> None:
         child = await self._child()
         with ExitStack() as opened:
             exchange = opened.enter_context(child.exchange())
             exchange.send(Start(dialogue, intent, dict(values), context.line.language, context.session.call_id))
             receiving = [asyncio.create_task(exchange.receive())]
             try:
-                returned = await _follow(exchange, receiving, context)
+                returned = await _follow(exchange, receiving, context, instructions)
             except BaseException:
                 exchange.send(Stop())
                 self._later(self._await_clean_up(dialogue, child, exchange, receiving[0], opened.pop_all()))
@@ -119,9 +144,10 @@ async def _end(child: Child) -> None:
     await child.kill()
 
 
-async def _follow(exchange: Exchange, receiving: "list[asyncio.Task[Any]]", context: DialogueContext) -> Returned:
+async def _follow(
+    exchange: Exchange, receiving: "list[asyncio.Task[Any]]", context: DialogueContext, instructions: Instructions
+) -> Returned:
     """Carry out instructions until the dialogue returns. `receiving` always holds the wait for its next message."""
-    instructions = Instructions(context)
     while isinstance(message := await asyncio.shield(receiving[0]), Instruction):
         receiving[0] = asyncio.create_task(exchange.receive())
         doing = asyncio.create_task(getattr(instructions, message.method)(*message.arguments))

@@ -6,7 +6,11 @@ from typing import NoReturn
 from bot.api import Reply
 from bot.config.tasks import DigitRule
 from bot.dialogue.capture import capture
-from bot.dialogue.context import AgentRequested, CallEnded, DialogueContext
+from bot.dialogue.context import DialogueContext
+from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
+from bot.dialogue.meaning import repair_in
+from bot.dialogue.questions import Question, ask
+from bot.dialogue.words import WordKind
 from telephony.line import Expect, Prompt
 
 
@@ -15,14 +19,18 @@ class Instructions:
         self._context = context
         # The rest of a number that was keyed at `ask`, which gives one key at a time.
         self._keys: deque[str] = deque()
+        self.answers = 0
 
     async def say(self, text: str) -> None:
         self._keys.clear()
-        await self._context.line.say(self._prompt(text))
+        await self._context.state(self._prompt(text))
 
-    async def ask(self, text: str, secret: bool) -> Reply:
+    async def ask(self, text: str, secret: bool, repairs: bool) -> Reply:
+        is_reply = self._is_plain_request if repairs else lambda answer: True
         while not self._keys:
-            answer = await self._context.hear(self._prompt(text), secret=secret, each_key=True)
+            question = Question([self._prompt(text)], secret=secret, each_key=True, is_answered_by=is_reply)
+            answer = await ask(self._context, question)
+            self.answers += 1
             if answer.number and not answer.speech:
                 self._keys.extend(answer.number)
             # The rest of an earlier answer is no answer to this question.
@@ -34,14 +42,18 @@ class Instructions:
     async def confirm(self, text: str) -> bool:
         self._keys.clear()
         for help_ in ([], ["yes_or_no"]):
-            answer = await self._context.ask(self._prompt(text), *help_, expect=Expect.YES_OR_NO)
+            question = Question([self._prompt(text), *help_], Expect.YES_OR_NO, is_answered_by=self._is_yes_or_no)
+            answer = await ask(self._context, question)
+            self.answers += 1
             if not answer.continues and (agrees := self._context.agrees(answer)) is not None:
                 return agrees
         return False
 
     async def read_digits(self, text: str, rule: DigitRule) -> str:
         self._keys.clear()
-        return await capture(self._context, rule, self._prompt(text))
+        digits = await capture(self._context, rule, self._prompt(text))
+        self.answers += 1
+        return digits
 
     async def transfer(self, to: str | None) -> NoReturn:
         if to is None:
@@ -51,6 +63,18 @@ class Instructions:
     async def hang_up(self) -> NoReturn:
         await self._context.line.hang_up()
         raise CallEnded
+
+    def _is_plain_request(self, answer: CallerAnswer) -> bool:
+        """An open question may be meant to draw one. It changes the subject only if it says so, as with "instead"."""
+        context, heard = self._context, answer.speech
+        if not heard or repair_in(context.words, heard):
+            return False
+        return not context.words.mentions(heard.hypotheses, WordKind.CONTRAST)
+
+    def _is_yes_or_no(self, answer: CallerAnswer) -> bool:
+        """A no that goes on to another request leaves the dialogue for that."""
+        agrees = self._context.agrees(answer)
+        return bool(agrees) or (agrees is False and not self._context.sure_intent(answer))
 
     def _prompt(self, text: str) -> Prompt:
         return Prompt("custom", text, self._context.line.language)

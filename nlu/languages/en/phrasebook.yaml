@@ -30,6 +30,18 @@ prompts:
   digits_invalid: "Sorry, I didn't get a valid number."
   digits_again: "Please say the whole number again, one digit at a time."
   digits_keypad: "Please type the number on your keypad, and then press the hash key."
+  open_question: "How can I help?"
+  take_your_time: "Of course. Tell me when you're ready."
+  still_here: "Yes, I'm here."
+  automated: "I'm an automated assistant, not a person. To speak to a person, press 0."
+  help: "You can ask me to repeat something, go back or start again. To speak to a person, press 0."
+  help_topics: "You can ask me about things such as {name}."
+  going_back: "All right, let's go back."
+  starting_again: "All right, let's start again."
+  stopped: "All right, I won't go on with that."
+  next_request: "Now for your other request."
+  resume: "Earlier you asked about {name}. Do you still want that?"
+  not_covered: "I can't help with that myself."
 words:
   # Agreement with a question.
   agree: ["yes", "yeah", "yep", "yup", "yea", "aye", "sure", "correct", "right", "exactly", "absolutely", "indeed",
@@ -42,6 +54,9 @@ words:
     "something else", "neither", "neither one", "neither of those", "none of those", "none of them"]
   # The plain refusals among those. Only these end a call after "anything else?".
   decline: ["no", "nope", "nah", "not really", "i don't think so"]
+  # These qualify what was said, or change the subject. A yes with one of them commits nothing.
+  contrast: ["but", "however", "though", "although", "except", "unless", "instead", "rather", "on second thought",
+    "on second thoughts", "changed my mind", "maybe", "perhaps", "probably", "i guess", "i suppose"]
   # The caller has finished with the call.
   finished: ["that's all", "that is all", "that'll be all", "that will be all", "that's everything", "that's it",
     "nothing else", "nothing", "i'm done", "i'm fine", "i'm good", "all good", "all set", "goodbye", "good bye", "bye"]

@@ -59,7 +59,7 @@ words:
     # How the transducer may write the first of these, when it is said alone.
     "nay"]
   decline: ["nee", "neen"]
-  contrast: ["echter", "hoewel", "alhoewel", "behalve", "tenzij", "mits", "in plaats van", "in plaats daarvan",
+  contrast: ["ja maar", "klopt maar", "oké maar", "echter", "hoewel", "alhoewel", "behalve", "tenzij", "mits", "in plaats van", "in plaats daarvan",
     "liever", "bij nader inzien", "van gedachten veranderd", "misschien", "wellicht", "waarschijnlijk",
     "vermoedelijk"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",

@@ -183,3 +183,18 @@ async def test_speech_that_continues_a_secret_answer_is_concealed_too(bank, runn
     answer = await asking
     assert answer.continues and "password" in answer.speech.text
     assert "password" not in str(call.events)
+
+
+async def test_a_caller_can_have_it_slower_and_be_waited_for(bank, running, speak):
+    async with virtual_call(bank, running) as call:
+        await call.listen()
+        await call.speak(speak("Could you speak more slowly, please?"))
+        await call.wait(1500)
+        usual, slow = (len(command.mulaw) for command in call.commands if isinstance(command, Play))
+        assert slow == pytest.approx(usual / 0.75, abs=2)
+        await call.listen()
+        await call.speak(speak("Hold on a moment, please."))
+        await call.wait(40_000)
+        assert call.said[-1] == "take_your_time"
+        await call.wait(15_000)
+    assert call.said[-2:] == ["take_your_time", "open_question"]

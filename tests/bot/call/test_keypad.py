@@ -87,7 +87,7 @@ async def test_a_custom_dialogue_gets_each_key_once(catalog, keys, gap_ms):
 
     async def collect():
         while True:
-            got.append((await line.ask("Next?", False)).key)
+            got.append((await line.ask("Next?", False, True)).key)
 
     collecting = asyncio.create_task(collect())
     await call.wait(200)

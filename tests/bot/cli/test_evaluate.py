@@ -83,3 +83,14 @@ def test_he_scores_three_tasks_on_seen_and_unseen_languages(courier):
     assert flat["seen"] == flat["en"] > flat["unseen"] > 0.6
     # Each task has its own model, and the two are within a few rows of each other, which int8's rounding can turn.
     assert parent["unseen"] > flat["unseen"] - 0.02
+
+
+def test_gates_see_decisions_and_one_intents_recall(bank_copy, tmp_path):
+    (file := tmp_path / "a.csv").write_text("text,intent\nwhat is my balance,balance\nplease freeze my card,freeze\n")
+    gates = ("--fail-under", "100%", "--min-acted", "90%", "--max-wrong", "0%", "--min-recall", "Freeze=97%")
+    assert run_bot("eval", file, *gates, cwd=bank_copy).returncode == 0
+    with (bank_copy / "bot.yaml").open("a") as config:
+        config.write("thresholds: {act: 1, confirm: 1}\n")
+    failed = run_bot("eval", file, *gates, "--max-off-topic", "4%", cwd=bank_copy)
+    assert failed.returncode == 1 and "accuracy" not in failed.stderr
+    assert all(words in failed.stderr for words in ("acted on, 0.00%", "Freeze, 0.00%", "cannot be measured"))

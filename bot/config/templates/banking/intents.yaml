@@ -18,6 +18,7 @@ direct_debit:
   action: say
 freeze:
   action: say
+  urgent: true
 high_value_payment:
   action: say
 joint_account:

@@ -1,0 +1,22 @@
+# Model-written. `bot test` runs these, and skips any in a language that the bot does not speak.
+version: 1
+tests:
+  - name: a late parcel, after a question about the bot
+    language: en
+    turns:
+      - say: am I talking to a robot
+        expect: {prompts: automated}
+      - say: my parcel should have come days ago, where is it
+        expect: {intent: tracking_delay}
+    never: {prompts: no_match}
+  - name: a request that is not covered goes to a person
+    language: en
+    agent: "+442079460000"
+    turns:
+      - say: I'd like to apply for a mortgage
+        expect: {prompts: not_covered, transfer: true}
+  - name: zero reaches a person
+    agent: "+442079460000"
+    turns:
+      - keys: "0"
+        expect: {transfer: true}

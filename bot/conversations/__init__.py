@@ -1,0 +1,1 @@
+"""Conversation tests: their files, running them, and making them from calls."""

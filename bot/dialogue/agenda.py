@@ -1,0 +1,57 @@
+"""The requests that a call has yet to deal with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.config.schema import Destination, Intent
+from bot.dialogue.catalog import PromptCatalog
+from bot.dialogue.interruptions import WentBack
+
+
+@dataclass
+class Task:
+    name: str
+    destination: Destination
+    # The name of its reply's prompt.
+    reply: str
+    # What has been captured so far, secrets included.
+    values: dict[str, str] = field(default_factory=dict)
+    # Set if one of those is to be asked for again.
+    back: WentBack | None = None
+    # It gave way to another request, so the caller is asked before it goes on.
+    was_set_aside: bool = False
+    # Its service chose one of its `replies`, as for a number that was not found.
+    had_exception: bool = False
+
+
+class Agenda:
+    def __init__(self, catalog: PromptCatalog) -> None:
+        self._catalog = catalog
+        self._tasks: list[Task] = []
+
+    def add(self, intents: Sequence[str]) -> None:
+        """Ahead of the rest: priority first, then the urgent, then as they were said, and last what ends the call."""
+        names = sorted(dict.fromkeys(intents), key=self._rank)
+        earlier = {task.name: task for task in self._tasks}
+        values = {name: earlier.pop(name).values for name in names if name in earlier}
+        added = (Task(name, self._catalog.intents[name], f"reply.{name}", values.get(name, {})) for name in names)
+        self._tasks = [*added, *earlier.values()]
+
+    def set_aside(self, task: Task) -> None:
+        task.was_set_aside = True
+        self._tasks.insert(0, task)
+
+    def take(self) -> Task | None:
+        return self._tasks.pop(0) if self._tasks else None
+
+    def drop_unbegun(self) -> None:
+        """The request that they came from turns out to have been only a beginning."""
+        self._tasks = [task for task in self._tasks if task.was_set_aside]
+
+    def clear(self) -> None:
+        self._tasks = []
+
+    def _rank(self, name: str) -> tuple[bool, ...]:
+        intent = self._catalog.intents[name]
+        is_urgent = isinstance(intent, Intent) and intent.urgent
+        return not intent.has_priority, not is_urgent, intent.action in ("transfer", "hang_up")

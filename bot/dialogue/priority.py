@@ -1,0 +1,57 @@
+"""Listening in every turn for the intents that must not be missed."""
+
+from dataclasses import replace
+
+from bot.dialogue.context import DialogueContext
+from bot.dialogue.interruptions import CallerAnswer, RequestChanged
+from bot.dialogue.meaning import repair_in
+from nlu.prediction.acts import DialogueAct
+from nlu.prediction.decision import Decision, Prediction
+from telephony.line import Expect
+
+# After so many denials in a call, only a sure request raises it.
+_MOST_DENIALS = 3
+_MOST_ASKINGS = 3
+
+
+async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool) -> CallerAnswer | None:
+    """Go to any priority intent that the answer raises, unless the caller plainly denies it. Even silence does not.
+
+    Returns what is left of the answer, or None if that is nothing.
+    """
+    askings = 0
+    while (prediction := _raising(context, answer)) and (name := prediction.priority):
+        if not prediction.priority_is_sure and (askings := askings + 1) <= _MOST_ASKINGS:
+            reply = await context.listen(f"confirm.{name}", expect=Expect.YES_OR_NO, secret=secret)
+            again, agrees, asked_for = _raising(context, reply), context.agrees(reply), context.sure_intent(reply)
+            if reply.continues or (again and again.priority_is_sure):
+                answer = reply
+                continue
+            if reply.speech and repair_in(context.words, reply.speech) in (DialogueAct.REPEAT, DialogueAct.SLOWER):
+                continue
+            if agrees is False or (agrees is None and asked_for and not again):
+                context.counts[f"denied {name}"] += 1
+                return _without(reply if asked_for else answer, name)
+        raise RequestChanged([name, *prediction.requests])
+    return answer
+
+
+def _raising(context: DialogueContext, answer: CallerAnswer) -> Prediction | None:
+    if not (heard := answer.speech) or not (prediction := heard.prediction):
+        return None
+    if prediction.priority in (None, context.under_way):
+        return None
+    is_denied = context.counts[f"denied {prediction.priority}"] >= _MOST_DENIALS
+    is_doubtful = is_denied or context.words.asks_nothing(heard.hypotheses)
+    return prediction if prediction.priority_is_sure or not is_doubtful else None
+
+
+def _without(answer: CallerAnswer, denied: str) -> CallerAnswer | None:
+    if not (heard := answer.speech) or not (prediction := heard.prediction):
+        return answer
+    if prediction.intent == denied and prediction.decision is not Decision.REJECT:
+        return None
+    choices = tuple(name for name in prediction.choices if name != denied)
+    requests = tuple(name for name in prediction.requests if name != denied)
+    left = replace(prediction, priority=None, choices=choices if len(choices) > 1 else (), requests=requests)
+    return replace(answer, speech=replace(heard, prediction=left))

@@ -1,0 +1,104 @@
+"""All that is made of a turn: the bot's own intents, clause by clause, and the built-in dialogue acts."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from nlu.classifiers.mlp import MlpWithNgrams
+from nlu.data.examples import Request
+from nlu.data.labels import OUT_OF_SCOPE
+from nlu.encoders.encoder import Encode, Matrix
+from nlu.model import IntentModel
+from nlu.prediction.acts import ANSWERS, DialogueAct
+from nlu.prediction.aggregation import combined
+from nlu.prediction.classifier import Runtime
+from nlu.prediction.clauses import clauses
+from nlu.prediction.decision import Decision, Prediction, Thresholds
+from nlu.prediction.hierarchy import Probabilities
+from nlu.prediction.mlp import softmax
+
+# In the order of the built-in classifier's outputs.
+ACT_LABELS = sorted([*DialogueAct, OUT_OF_SCOPE])
+_LEAST_REPORTED = 0.01
+# Out of its context a clause is often ambiguous, so it raises a priority intent only from here up.
+_PRIORITY_IN_CLAUSE = 0.5
+
+
+@dataclass(frozen=True)
+class Turn:
+    request: Request
+    language: str
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Of a whole turn, or of one clause."""
+
+    request: Request
+    intents: Probabilities
+    acts: dict[DialogueAct, float]
+
+
+class Interpreter:
+    """Safe to call from several threads. With no folder of `acts`, it tells none."""
+
+    def __init__(self, model: IntentModel, runtime: Runtime, acts: Path | None) -> None:
+        shared = replace(runtime, encode=_SharedEncoder(runtime.encode))
+        self._predictor = model.start(shared)
+        self._acts = MlpWithNgrams.load(acts).start(shared) if acts else None
+
+    def interpret(self, turns: Sequence[Turn], thresholds: Thresholds) -> list[Prediction]:
+        return [self.decide(scores, thresholds) for scores in self.scores(turns)]
+
+    def warm_up(self) -> None:
+        self.scores([Turn([("hello", 1)], "en")])
+
+    def scores(self, turns: Sequence[Turn]) -> list[list[Scores]]:
+        """For each turn, the whole and then its clauses. They are all one batch."""
+        split = [
+            [turn.request, *([(part, 1.0)] for part in clauses(turn.request[0][0], turn.language))] for turn in turns
+        ]
+        requests = [request for parts in split for request in parts]
+        made = map(Scores, requests, self._predictor.probabilities(requests), self._acts_of(requests))
+        return [[next(made) for _ in parts] for parts in split]
+
+    def decide(self, scores: Sequence[Scores], thresholds: Thresholds) -> Prediction:
+        whole, *parts = (self._predictor.decide(each.request, each.intents, thresholds) for each in scores)
+        asked = [part.intent for part, each in zip(parts, scores[1:], strict=True) if _is_request(part, each)]
+        if _is_request(whole, scores[0]) and len(set(asked)) < 2:
+            asked = [whole.intent]
+        raised = (name for each in scores[1:] for name in thresholds.priority if _raises(each, name))
+        priority = whole.priority or next(raised, None)
+        return replace(whole, acts=scores[0].acts, requests=tuple(dict.fromkeys(asked)), priority=priority)
+
+    def _acts_of(self, requests: Sequence[Request]) -> list[dict[DialogueAct, float]]:
+        if not (logits := self._acts):
+            return [{} for _ in requests]
+        rows = combined(requests, ACT_LABELS, lambda texts: softmax(logits(texts))).tolist()
+        chances = (dict(zip(ACT_LABELS, row, strict=True)) for row in rows)
+        return [{act: each[act] for act in DialogueAct if each[act] >= _LEAST_REPORTED} for each in chances]
+
+
+def _is_request(prediction: Prediction, scores: Scores) -> bool:
+    """An answer may sound like a request, as "it's the one that I use for bills" does."""
+    return prediction.decision is Decision.ACT and sum(scores.acts.get(act, 0) for act in ANSWERS) < 0.5
+
+
+def _raises(clause: Scores, intent: str) -> bool:
+    return clause.intents.get(intent, 0) >= _PRIORITY_IN_CLAUSE
+
+
+class _SharedEncoder(threading.local):
+    """Keeps a thread's last batch, which the second classifier then asks for."""
+
+    def __init__(self, encode: Encode) -> None:
+        self._encode = encode
+        self._last: tuple[list[str], Matrix] = ([], np.zeros(0, np.float32))
+
+    def __call__(self, texts: Sequence[str]) -> Matrix:
+        if list(texts) != self._last[0]:
+            self._last = list(texts), self._encode(texts)
+        return self._last[1]
