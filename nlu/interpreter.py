@@ -24,7 +24,9 @@ from nlu.prediction.mlp import softmax
 ACT_LABELS = sorted([*DialogueAct, OUT_OF_SCOPE])
 _LEAST_REPORTED = 0.01
 # Out of its context a clause is often ambiguous, so it raises a priority intent only from here up.
-_PRIORITY_IN_CLAUSE = 0.5
+_PRIORITY_IN_CLAUSE = 0.6
+# What is plainly an answer or a repair raises one only from here up.
+_PLAIN_ACT, _PRIORITY_IN_ACT = 0.7, 0.5
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,9 @@ class Interpreter:
         asked = [part.intent for part, each in zip(parts, scores[1:], strict=True) if _is_request(part, each)]
         if _is_request(whole, scores[0]) and len(set(asked)) < 2:
             asked = [whole.intent]
-        raised = (name for each in scores[1:] for name in thresholds.priority if _raises(each, name))
-        priority = whole.priority or next(raised, None)
+        chances = [(scores[0], whole.priority, 0.0)] if whole.priority else []
+        chances += [(each, name, _PRIORITY_IN_CLAUSE) for each in scores[1:] for name in thresholds.priority]
+        priority = next((name for each, name, least in chances if _raises(each, name, least)), None)
         return replace(whole, acts=scores[0].acts, requests=tuple(dict.fromkeys(asked)), priority=priority)
 
     def _acts_of(self, requests: Sequence[Request]) -> list[dict[DialogueAct, float]]:
@@ -87,8 +90,9 @@ def _is_request(prediction: Prediction, scores: Scores) -> bool:
     return prediction.decision is Decision.ACT and sum(scores.acts.get(act, 0) for act in ANSWERS) < 0.5
 
 
-def _raises(clause: Scores, intent: str) -> bool:
-    return clause.intents.get(intent, 0) >= _PRIORITY_IN_CLAUSE
+def _raises(scores: Scores, intent: str, least: float) -> bool:
+    is_plain_act = any(chance >= _PLAIN_ACT for act, chance in scores.acts.items() if act is not DialogueAct.REQUEST)
+    return scores.intents.get(intent, 0) >= max(least, _PRIORITY_IN_ACT * is_plain_act)
 
 
 class _SharedEncoder(threading.local):

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.call.messages import SpeechTiming
 from bot.dialogue.meaning import repair_in
-from bot.dialogue.words import WordKind, WordMatcher
+from bot.dialogue.words import WordMatcher
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
 from telephony.line import Expect
@@ -41,8 +41,6 @@ def wait_ms(words: Mapping[str, WordMatcher], expect: Expect | None, heard: Turn
     if not heard.hypotheses or spoken.is_filler(heard.hypotheses):
         return _HESITATION_MS
     if spoken.is_short_answer(heard.hypotheses):
-        if spoken.mentions(heard.hypotheses, WordKind.CONTRAST):
-            return _HESITATION_MS
         return _AFTER_YES_MS.get(expect, _ANSWER_MS) if spoken.agrees(heard.hypotheses) else _ANSWER_MS
     if repair_in(spoken, heard):
         return _REPAIR_MS

@@ -3,18 +3,19 @@
 from asr.hypotheses import NBest
 from bot.dialogue.words import WordKind, WordMatcher
 from bot.inference.jobs import TurnResult
+from nlu.prediction.acts import ANSWERS
 from nlu.prediction.acts import DialogueAct as Act
 from nlu.prediction.decision import Decision, Prediction
 
 # Acts that are easily taken for one another pool their probability. Those that are costly to mistake need more of it.
 _REPAIRS = {
-    (Act.REPEAT, Act.SLOWER): 0.5,
-    (Act.WAIT,): 0.5,
-    (Act.HELP, Act.MACHINE, Act.PRESENCE): 0.5,
-    (Act.BACK, Act.CORRECT, Act.RESTART, Act.CANCEL): 0.6,
-    (Act.AGENT,): 0.6,
+    (Act.REPEAT, Act.SLOWER): 0.3,
+    (Act.WAIT,): 0.3,
+    (Act.HELP, Act.MACHINE, Act.PRESENCE): 0.3,
+    (Act.BACK, Act.CORRECT, Act.RESTART, Act.CANCEL): 0.4,
+    (Act.AGENT,): 0.5,
     (Act.CANNOT_ANSWER,): 0.6,
-    (Act.GOODBYE,): 0.7,
+    (Act.GOODBYE,): 0.6,
 }
 # A bot's own intent wins from here up, however sure the built-in classifier is.
 _PLAINLY_FITS = 0.99
@@ -32,8 +33,9 @@ def repair_in(words: WordMatcher, heard: TurnResult) -> Act | None:
     if words.is_short_answer(heard.hypotheses):
         is_farewell = act is Act.GOODBYE and words.mentions(heard.hypotheses, WordKind.FINISHED)
         return act if is_farewell and chance >= _REPAIRS[acts] and words.agrees(heard.hypotheses) is None else None
-    is_own = prediction.decision is Decision.ACT and prediction.confidence >= min(chance, _PLAINLY_FITS)
-    return act if chance >= _REPAIRS[acts] and not is_own else None
+    is_own = prediction.decision is not Decision.REJECT and prediction.confidence >= min(chance, _PLAINLY_FITS)
+    rival = max(map(prediction.chance_of, (*ANSWERS, Act.REQUEST)))
+    return act if chance >= max(_REPAIRS[acts], rival) and not is_own else None
 
 
 def agreement(words: WordMatcher, hypotheses: NBest, prediction: Prediction | None) -> bool | None:
@@ -50,8 +52,8 @@ def agreement(words: WordMatcher, hypotheses: NBest, prediction: Prediction | No
     if no >= _PLAIN:
         return False
     doubt = sum(prediction.acts.values()) - prediction.chance_of(Act.AGREE, Act.VALUE, Act.REQUEST, Act.FINISHED)
-    is_yes = doubt < _MOST_DOUBT and (opening or yes >= _PLAIN) and not words.mentions(hypotheses, WordKind.CONTRAST)
-    return True if is_yes else None
+    is_yes = yes >= _PLAIN or (opening and doubt < min(_MOST_DOUBT, 0.1 + yes / 2))
+    return True if is_yes and not words.mentions(hypotheses, WordKind.CONTRAST) else None
 
 
 def holds_back(words: WordMatcher, heard: TurnResult) -> bool:
@@ -84,9 +86,10 @@ def asks_for_agent(words: WordMatcher, heard: TurnResult) -> bool:
     latest = heard.latest.hypotheses
     if words.is_short_answer(latest) and words.mentions(latest, WordKind.AGENT):
         return True
-    # "Is this a real person?" is a question, and other repairs too may name one in passing.
-    if (repair := repair_in(words, heard)) in (Act.AGENT, Act.MACHINE, Act.WAIT, Act.PRESENCE):
+    # "Is this a real person?" is only a question.
+    if (repair := repair_in(words, heard)) in (Act.AGENT, Act.MACHINE):
         return repair is Act.AGENT
     if words.mentions(heard.hypotheses, WordKind.AGENT_REQUEST):
         return True
-    return words.mentions(heard.hypotheses, WordKind.AGENT) and not is_request(words, heard)
+    is_in_passing = repair or (heard.prediction and heard.prediction.chance_of(Act.AGREE, Act.HEDGE) >= _PLAIN)
+    return words.mentions(heard.hypotheses, WordKind.AGENT) and not (is_in_passing or is_request(words, heard))

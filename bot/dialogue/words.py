@@ -84,8 +84,9 @@ class WordMatcher:
         return any(last & {WordKind.THANKS, WordKind.FINISHED} for last in self._phrases(text)[-1:])
 
     def is_short_answer(self, hypotheses: NBest) -> bool:
-        """Whether something was said, and every word of it is in the lists."""
-        found = (h.weight for h in hypotheses if (phrases := self._phrases(h.text)) and all(phrases))
+        """Whether something was said, and every word of it is in the lists, but for those that call for more."""
+        phrased = ((h.weight, self._phrases(h.text)) for h in hypotheses)
+        found = (weight for weight, kinds in phrased if kinds and all(each - {WordKind.CONTRAST} for each in kinds))
         return sum(found) >= _ENOUGH_WEIGHT
 
     def asks_nothing(self, hypotheses: NBest) -> bool:

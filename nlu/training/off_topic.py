@@ -13,13 +13,12 @@ from nlu.data.examples import Example
 from nlu.data.labels import OUT_OF_SCOPE, primary
 from nlu.encoders.encoder import Encode, Matrix
 from nlu.languages import DIALOGUE_ACTS, OFF_TOPIC, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
+from nlu.training.coverage import covered_topics
 
 # A sentence is dropped if it is nearer to a bot's example than this share of the examples are to one another.
 _TYPICAL_SHARE = 0.25
 _MOST_COMPARED = 1000
-# A topic is covered if it is the likeliest for this share of one intent's examples.
-_COVERING_SHARE = 0.1
-_RIDGE = 1.0
+_MOST_OF_A_TOPIC = 40
 # Each kind counts for at most this much beside a bot's own examples.
 _MOST_WEIGHT = {OFF_TOPIC: 0.5, DIALOGUE_ACTS: 0.5, REQUESTS: 1.0}
 # A trained model depends on the order of its rows, so this one is fixed. Any other language follows alphabetically.
@@ -41,7 +40,9 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     sample = own[:: -(-len(own) // _MOST_COMPARED)]
     typical = np.quantile(_nearest(sample, own), _TYPICAL_SHARE)
     on_topic = _nearest(others, own, itself=True) > np.maximum(typical, _nearest(others, others))
-    covered = covered_topics([example.intent for example in requests], own, [topic for *_, topic in written], others)
+    topical = [at for at, (*_, topic) in enumerate(written) if topic]
+    labelled = [(example.request[0][0], example.intent) for example in requests]
+    covered = covered_topics(labelled, own, [(written[at][0], written[at][3]) for at in topical], others[topical])
     return [
         (
             Example(text, OUT_OF_SCOPE, code, model_written=True),
@@ -52,23 +53,12 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     ]
 
 
-def covered_topics(intents: Sequence[str], own: Matrix, topics: Sequence[str], written: Matrix) -> set[str]:
-    """Each of a bot's examples votes, by a ridge regression from the written sentences to their topics."""
-    names, targets = np.unique(topics, return_inverse=True)
-    centred = written - (centre := written.mean(axis=0))
-    members = np.eye(len(names), dtype=np.float32)[targets]
-    gram = centred.T @ centred + _RIDGE * np.eye(written.shape[1], dtype=np.float32)
-    weights = np.linalg.solve(gram, centred.T @ (members / np.sqrt(members.sum(axis=0))))
-    votes = Counter(zip(intents, names[(own @ weights - centre @ weights).argmax(axis=1)].tolist(), strict=True))
-    sizes = Counter(intents)
-    return {topic for (intent, topic), count in votes.items() if count >= _COVERING_SHARE * sizes[intent]} - {""}
-
-
 def _written(code: str) -> list[tuple[str, str, str, str]]:
     """The text, language, kind and topic of each. Chatter has no topic."""
     rows = [(text, code, OFF_TOPIC, "") for text in off_topic_sentences(code)]
     for kind in (DIALOGUE_ACTS, REQUESTS):
-        rows += [(text, code, kind, topic) for topic, texts in sentences_by_topic(code, kind).items() for text in texts]
+        for topic, texts in sentences_by_topic(code, kind).items():
+            rows += [(text, code, kind, topic) for text in texts[:: -(-len(texts) // _MOST_OF_A_TOPIC)]]
     return rows
 
 

@@ -57,7 +57,8 @@ words:
     "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch", "weder noch",
     "keins davon", "nichts davon"]
   decline: ["nein", "nee", "ne", "nö", "eigentlich nicht"]
-  contrast: ["aber", "jedoch", "allerdings", "obwohl", "wobei", "sondern", "außer", "ausser", "es sei denn",
+  contrast: ["moment", "warte", "warten sie",
+    "aber", "jedoch", "allerdings", "obwohl", "wobei", "sondern", "außer", "ausser", "es sei denn",
     "stattdessen", "lieber", "anders überlegt", "vielleicht", "eventuell", "möglicherweise", "wahrscheinlich",
     "vermutlich"]
   finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",

@@ -1,6 +1,7 @@
 emergency:
   action: transfer
   priority: true
+  miss_rate: 2%
 book:
   action: transfer
 move:
