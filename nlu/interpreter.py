@@ -1,5 +1,6 @@
 """All that is made of a turn: the bot's own intents, clause by clause, and the built-in dialogue acts."""
 
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +16,7 @@ from nlu.model import IntentModel
 from nlu.prediction.acts import ANSWERS, DialogueAct
 from nlu.prediction.aggregation import combined
 from nlu.prediction.classifier import Runtime
-from nlu.prediction.clauses import clauses
+from nlu.prediction.clauses import announces_more, clauses
 from nlu.prediction.decision import Decision, Prediction, Thresholds
 from nlu.prediction.hierarchy import Probabilities
 from nlu.prediction.mlp import softmax
@@ -23,6 +24,8 @@ from nlu.prediction.mlp import softmax
 # In the order of the built-in classifier's outputs.
 ACT_LABELS = sorted([*DialogueAct, OUT_OF_SCOPE])
 _LEAST_REPORTED = 0.01
+# For a clause to be a request of its own. Chosen so that under 1% of MInDS-14's training requests are split.
+_EVIDENCE, _EVIDENCE_IF_ANNOUNCED = -1.75, -6
 # Out of its context a clause is often ambiguous, so it raises a priority intent only from here up.
 _PRIORITY_IN_CLAUSE = 0.6
 # What is plainly an answer or a repair raises one only from here up.
@@ -53,7 +56,7 @@ class Interpreter:
         self._acts = MlpWithNgrams.load(acts).start(shared) if acts else None
 
     def interpret(self, turns: Sequence[Turn], thresholds: Thresholds) -> list[Prediction]:
-        return [self.decide(scores, thresholds) for scores in self.scores(turns)]
+        return [self.decide(*each, thresholds) for each in zip(turns, self.scores(turns), strict=True)]
 
     def warm_up(self) -> None:
         self.scores([Turn([("hello", 1)], "en")])
@@ -67,15 +70,25 @@ class Interpreter:
         made = map(Scores, requests, self._predictor.probabilities(requests), self._acts_of(requests))
         return [[next(made) for _ in parts] for parts in split]
 
-    def decide(self, scores: Sequence[Scores], thresholds: Thresholds) -> Prediction:
+    def decide(self, turn: Turn, scores: Sequence[Scores], thresholds: Thresholds) -> Prediction:
         whole, *parts = (self._predictor.decide(each.request, each.intents, thresholds) for each in scores)
-        asked = [part.intent for part, each in zip(parts, scores[1:], strict=True) if _is_request(part, each)]
-        if _is_request(whole, scores[0]) and len(set(asked)) < 2:
-            asked = [whole.intent]
+        if not any(map(str.isalpha, turn.request[0][0])):
+            return replace(whole, acts={DialogueAct.VALUE: 1}, priority=None, priority_is_sure=False)
+        asked = [part for part, each in zip(parts, scores[1:], strict=True) if _is_request(part, each)]
+        least = _EVIDENCE_IF_ANNOUNCED if announces_more(turn.request[0][0], turn.language) else _EVIDENCE
+        several = dict.fromkeys(part.intent for part in asked if self._evidence(part, scores[0]) >= least)
+        one = [whole] if _is_request(whole, scores[0]) else sorted(asked, key=lambda part: -part.confidence)[:1]
+        requests = tuple(several) if len(several) > 1 else tuple(part.intent for part in one)
         chances = [(scores[0], whole.priority, 0.0)] if whole.priority else []
         chances += [(each, name, _PRIORITY_IN_CLAUSE) for each in scores[1:] for name in thresholds.priority]
         priority = next((name for each, name, least in chances if _raises(each, name, least)), None)
-        return replace(whole, acts=scores[0].acts, requests=tuple(dict.fromkeys(asked)), priority=priority)
+        is_sure = whole.priority_is_sure and priority == whole.priority
+        return replace(whole, acts=scores[0].acts, requests=requests, priority=priority, priority_is_sure=is_sure)
+
+    def _evidence(self, clause: Prediction, whole: Scores) -> float:
+        """A clause that only explains another leaves little mark on the whole turn."""
+        in_whole = dict(self._predictor.card.hierarchy.ranked(whole.intents))[clause.intent]
+        return math.log(clause.confidence * (in_whole + 1e-9) / (1.0001 - clause.confidence))
 
     def _acts_of(self, requests: Sequence[Request]) -> list[dict[DialogueAct, float]]:
         if not (logits := self._acts):
@@ -91,7 +104,9 @@ def _is_request(prediction: Prediction, scores: Scores) -> bool:
 
 
 def _raises(scores: Scores, intent: str, least: float) -> bool:
-    is_plain_act = any(chance >= _PLAIN_ACT for act, chance in scores.acts.items() if act is not DialogueAct.REQUEST)
+    # A bare "help me" may be a cry for it.
+    unsafe = (DialogueAct.REQUEST, *[DialogueAct.HELP] * (len(scores.request[0][0].split()) <= 2))
+    is_plain_act = any(chance >= _PLAIN_ACT for act, chance in scores.acts.items() if act not in unsafe)
     return scores.intents.get(intent, 0) >= max(least, _PRIORITY_IN_ACT * is_plain_act)
 
 

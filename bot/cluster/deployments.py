@@ -52,7 +52,7 @@ def application(sizing: Sizing) -> Any:
         async def __call__(self, model: ModelName, turn: Turn | None, thresholds: Thresholds) -> Prediction | None:
             interpreter = await self._held.classifiers.get(model)
             try:
-                return interpreter.decide(await self._weigh((interpreter, turn)), thresholds) if turn else None
+                return interpreter.decide(turn, await self._weigh((interpreter, turn)), thresholds) if turn else None
             except Exception:
                 self._health.probe_with(interpreter.warm_up)
                 raise

@@ -99,7 +99,7 @@ def _explain(schema: type[BaseModel], detail: ErrorDetails) -> str:
 def _keys_under(annotation: Any, keys: list[str]) -> list[str]:
     for key in keys:
         is_section = isinstance(annotation, type) and issubclass(annotation, BaseModel)
-        annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[1]
+        annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[-1]
         while type(None) in get_args(annotation) or get_origin(annotation) is Annotated:
             annotation = get_args(annotation)[0]
     return list(annotation.model_fields)

@@ -23,7 +23,7 @@ _MOST_DOUBT = 0.3
 _PLAIN = 0.7
 
 
-def repair_in(words: WordMatcher, heard: TurnResult) -> Act | None:
+def repair_in(words: WordMatcher, heard: TurnResult, under_way: str | None = None) -> Act | None:
     if not (prediction := heard.prediction):
         return None
     if words.is_filler(heard.hypotheses):
@@ -33,7 +33,10 @@ def repair_in(words: WordMatcher, heard: TurnResult) -> Act | None:
     if words.is_short_answer(heard.hypotheses):
         is_farewell = act is Act.GOODBYE and words.mentions(heard.hypotheses, WordKind.FINISHED)
         return act if is_farewell and chance >= _REPAIRS[acts] and words.agrees(heard.hypotheses) is None else None
-    is_own = prediction.decision is not Decision.REJECT and prediction.confidence >= min(chance, _PLAINLY_FITS)
+    # "I'd rather move it" does cancel something, but it asks for more than that.
+    is_change = Act.CANCEL in acts and words.mentions(heard.hypotheses, WordKind.CONTRAST)
+    fits = is_change or prediction.confidence >= min(chance, _PLAINLY_FITS)
+    is_own = fits and prediction.decision is not Decision.REJECT and prediction.intent != under_way
     rival = max(map(prediction.chance_of, (*ANSWERS, Act.REQUEST)))
     return act if chance >= max(_REPAIRS[acts], rival) and not is_own else None
 

@@ -21,6 +21,7 @@ from bot.dialogue.interruptions import (
 )
 from bot.dialogue.meaning import asks_for_agent, repair_in
 from bot.dialogue.priority import rule_out
+from bot.dialogue.words import WordKind
 from bot.inference.jobs import TurnResult
 from nlu.prediction.acts import DialogueAct as Act
 from nlu.prediction.decision import Decision
@@ -114,7 +115,9 @@ class _Asking:
             return self._unless_keyed_unasked(answer)
         if question.expect is Expect.NOTHING or question.is_answered_by(answer):
             return answer
-        if (repair := repair_in(context.words, answer.speech)) and self._repair(repair, answer, was_waiting):
+        if (repair := repair_in(context.words, answer.speech, context.under_way)) and self._repair(
+            repair, answer, was_waiting
+        ):
             return None
         return None if await self._digresses(answer, answer.speech) else answer
 
@@ -168,7 +171,10 @@ class _Asking:
         if not context.under_way or not prediction or answer.continues or context.words.asks_nothing(heard.hypotheses):
             return False
         others = [name for name in prediction.requests if name != context.under_way]
-        is_unsure = prediction.decision is Decision.CONFIRM and prediction.chance_of(Act.REQUEST) >= 0.5
+        is_change = prediction.chance_of(Act.REQUEST) >= 0.5 or context.words.mentions(
+            heard.hypotheses, WordKind.CONTRAST
+        )
+        is_unsure = is_change and prediction.decision is Decision.CONFIRM
         if not others and is_unsure and context.under_way not in (prediction.intent, prediction.priority):
             self._count("unsure request")
             check = Question([f"confirm.{prediction.intent}"], Expect.YES_OR_NO, is_answered_by=lambda answer: True)

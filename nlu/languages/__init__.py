@@ -39,6 +39,7 @@ class LanguageSettings:
     refusal: str | None = None
     negation: str | None = None
     conjunction: str | None = None
+    addition: str | None = None
     subtitle_phrases: Sequence[str] = ()
 
 

@@ -25,6 +25,11 @@ def clauses(text: str, language: str) -> list[str]:
     return parts if len(parts) > 1 else []
 
 
+def announces_more(text: str, language: str) -> bool:
+    pattern = language_settings(language).addition
+    return bool(pattern and re.search(pattern, text, re.IGNORECASE))
+
+
 @cache
 def _boundary(language: str) -> re.Pattern[str]:
     conjunction = language_settings(language).conjunction

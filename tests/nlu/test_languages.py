@@ -55,7 +55,7 @@ def problems_in(folder):
     problems += [f"{PHRASEBOOK}: words.{kind} is missing" for kind in WordKind if not words.get(kind)]
     problems += [f"{PHRASEBOOK}: words.{key} is unknown" for key in words if key not in WordLists.model_fields]
     for name, keys in (
-        (SETTINGS, ["refusal", "conjunction"]),
+        (SETTINGS, ["refusal", "conjunction", "addition"]),
         (REDACTION, ["digits", "secrets", "addresses", "sample_cues"]),
     ):
         document = tomllib.loads((folder / name).read_text(encoding="utf-8"))
@@ -113,6 +113,7 @@ def test_settings_and_cues_are_valid(code):
         settings.refusal,
         settings.negation,
         settings.conjunction,
+        settings.addition,
         *cues["addresses"],
         *cues["names"],
         *cues["sample_patterns"],

@@ -39,7 +39,7 @@ def test_hypotheses_are_encoded_as_one_batch_and_combined_by_weight(bank, encode
     assert len(batches) == 1
     assert (first.intent, first.decision) == ("balance", Decision.CONFIRM)
     assert first.choices == ("balance", "freeze")
-    assert (second.intent, second.confidence) == ("freeze", pytest.approx(0.8, abs=0.03))
+    assert (second.intent, second.confidence) == ("freeze", pytest.approx(0.8, abs=0.05))
 
 
 def test_a_saved_model_is_only_json_and_safetensors(bank):

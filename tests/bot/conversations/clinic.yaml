@@ -87,7 +87,7 @@ tests:
       - "yes"
       - {say: "sorry, I gave you the wrong number, it's 11114444", expect: {says: "1 1 1 1 4 4 4 4"}}
       - "yes"
-      - I want to cancel my appointment instead
+      - I need to cancel an appointment
       - "123456"
       - {say: "yes", expect: {prompts: resume.move}}
       - {say: "yes please", expect: {prompts: ask.booking, values: {patient: "11114444"}}}

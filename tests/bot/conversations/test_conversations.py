@@ -39,7 +39,7 @@ def clinic(template, tmp_path_factory):
     text = {"en": "Text.", "de": "Text.", "es": "Texto."}
     served = {"action": "service", "reply": text, "replies": {"not_found": text}}
     intents = {
-        "emergency": {"action": "transfer", "priority": True, "number": "+442079460999"},
+        "emergency": {"action": "transfer", "priority": True, "miss_rate": "2%", "number": "+442079460999"},
         "cancel": {**served, "capture": "booking"},
         "move": {**served, "capture": ["patient", "booking"]},
         "sick_note": {"action": "python", "dialogue": "note.py:ask"},

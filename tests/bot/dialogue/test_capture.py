@@ -102,6 +102,7 @@ def n_best(*texts):
         [says("123455"), says("Yes, sorry, no, that's wrong"), says("123456"), YES],
         [says("123455, no, sorry, 123456"), says("123456"), says("1 2 3 4 5 6")],
         [n_best("123455", "123456"), NO, n_best("123455", "123456"), YES],
+        [says("123456"), NO, says("123456"), YES],
         [SILENCE, says("123456"), says("hmm, let me see"), YES],
     ],
 )
@@ -119,7 +120,7 @@ async def test_it_is_read_back_digit_by_digit(catalog):
     [
         [SILENCE] * 3,
         [says("12345678")] * 3,
-        [says("123456"), NO] * 1 + [says("123456")] * 2,
+        [says("123456"), NO] * 3,
         [says("agent")],
         keys("0#"),
     ],
