@@ -20,6 +20,7 @@ from nlu.prediction.clauses import announces_more, clauses
 from nlu.prediction.decision import Decision, Prediction, Thresholds
 from nlu.prediction.hierarchy import Probabilities
 from nlu.prediction.mlp import softmax
+from nlu.prediction.refusals import refuses
 
 # In the order of the built-in classifier's outputs.
 ACT_LABELS = sorted([*DialogueAct, OUT_OF_SCOPE])
@@ -30,6 +31,10 @@ _EVIDENCE, _EVIDENCE_IF_ANNOUNCED = -1.75, -6
 _PRIORITY_IN_CLAUSE = 0.6
 # What is plainly an answer or a repair raises one only from here up.
 _PLAIN_ACT, _PRIORITY_IN_ACT = 0.7, 0.5
+# Someone in danger may well ask for help or for a person, or give up, so those need less.
+_FLOORS = {DialogueAct.REQUEST: 0.0} | dict.fromkeys(
+    (DialogueAct.HELP, DialogueAct.AGENT, DialogueAct.GOODBYE, DialogueAct.CANCEL, DialogueAct.CANNOT_ANSWER), 0.12
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,10 @@ class Interpreter:
         whole, *parts = (self._predictor.decide(each.request, each.intents, thresholds) for each in scores)
         if not any(map(str.isalpha, turn.request[0][0])):
             return replace(whole, acts={DialogueAct.VALUE: 1}, priority=None, priority_is_sure=False)
-        asked = [part for part, each in zip(parts, scores[1:], strict=True) if _is_request(part, each)]
+        asked: list[Prediction] = []
+        for part, each in zip(parts, scores[1:], strict=True):
+            # "I lost my card, but don't freeze it" takes back what came before.
+            asked = [] if refuses(each.request[0][0]) else asked + [part] * _is_request(part, each)
         least = _EVIDENCE_IF_ANNOUNCED if announces_more(turn.request[0][0], turn.language) else _EVIDENCE
         several = dict.fromkeys(part.intent for part in asked if self._evidence(part, scores[0]) >= least)
         one = [whole] if _is_request(whole, scores[0]) else sorted(asked, key=lambda part: -part.confidence)[:1]
@@ -104,10 +112,8 @@ def _is_request(prediction: Prediction, scores: Scores) -> bool:
 
 
 def _raises(scores: Scores, intent: str, least: float) -> bool:
-    # A bare "help me" may be a cry for it.
-    unsafe = (DialogueAct.REQUEST, *[DialogueAct.HELP] * (len(scores.request[0][0].split()) <= 2))
-    is_plain_act = any(chance >= _PLAIN_ACT for act, chance in scores.acts.items() if act not in unsafe)
-    return scores.intents.get(intent, 0) >= max(least, _PRIORITY_IN_ACT * is_plain_act)
+    floors = (_FLOORS.get(act, _PRIORITY_IN_ACT) for act, chance in scores.acts.items() if chance >= _PLAIN_ACT)
+    return scores.intents.get(intent, 0) >= max([least, *floors])
 
 
 class _SharedEncoder(threading.local):

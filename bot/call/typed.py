@@ -50,6 +50,8 @@ class CallerAnswered:
     heard: TurnResult | None
     expect: Expect
     secret: bool
+    # It has a number that nobody asked for, in a bot that has secrets.
+    may_be_secret: bool
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,8 @@ class TypedLine:
             raise HungUp
         heard = await self._hear(turn, expect, secret, hints)
         is_unasked = expect is not Expect.DIGITS and is_number(turn.keys)
-        secret = secret or is_unasked
-        self._observe(CallerAnswered(turn, heard, expect, secret))
+        is_said_unasked = bool(heard and expect is not Expect.DIGITS and may_be_secret(self._catalog, heard))
+        self._observe(CallerAnswered(turn, heard, expect, secret or is_unasked, is_said_unasked))
         if is_unasked:
             return Answer(number=turn.keys)
         self._keys.extend(turn.keys)

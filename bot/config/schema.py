@@ -146,6 +146,7 @@ class WordLists(Section):
     disagree: list[str] = []
     decline: list[str] = []
     contrast: list[str] = []
+    instead: list[str] = []
     finished: list[str] = []
     thanks: list[str] = []
     agent: list[str] = []

@@ -36,8 +36,13 @@ def save_typed(
         ending = exchange.ending
         ended = {} if not ending else {"transfer": ending.targets[0]} if ending.targets else {"hang_up": True}
         said = [each.text for each in given.turn.hypotheses]
-        turns.append(None if given.secret else _turn(said, given.turn.keys, exchange.prompts, service=service, **ended))
-    _write(path, setting, answers, turns)
+        turns.append(
+            None
+            if given.secret or given.may_be_secret
+            else _turn(said, given.turn.keys, exchange.prompts, service=service, **ended)
+        )
+    used = sum(len(exchange.requests) for exchange in transcript.exchanges[: 1 + len(list(takewhile(bool, turns)))])
+    _write(path, setting, answers[:used], turns)
 
 
 def save_stored(path: Path, call: Fields, catalog: PromptCatalog) -> None:
@@ -56,7 +61,12 @@ def save_stored(path: Path, call: Fields, catalog: PromptCatalog) -> None:
             turns.append(_turn([each["text"] for each in turn["hypotheses"]], keys, prompts))
         keys = keys if goes_on else ""
     language = stored[0]["language"] if stored else call["language"]
-    setting = {"name": f"call {call['id']}", "language": language, "now": datetime.fromisoformat(call["started_at"])}
+    # A key chooses the language only in a call that begins with none.
+    is_chosen = any(
+        name == "greeting" for turn, prompts in zip(stored, following, strict=False) if turn["key"] for name in prompts
+    )
+    began = datetime.fromisoformat(call["started_at"])
+    setting = {"name": f"call {call['id']}", "language": None if is_chosen else language, "now": began}
     replies = [name for prompts in following for name in prompts if name.startswith("reply.")]
     _write(path, setting, list(_made_up_answers(call, replies, catalog.prompts.get(language, {}))), turns)
 

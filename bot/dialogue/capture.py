@@ -131,8 +131,10 @@ class _Capture:
             earlier, prompts, self._has_begun = (candidates or heard)[:3], ["digits_more"], True
 
     def _fits(self, answer: CallerAnswer) -> bool:
-        """Where one digit would do, "one moment" is still no answer."""
+        """Where one digit would do, "one moment" is still no answer. Nor is a number with another request."""
         said = _spoken(self._context, answer)
+        if self._context.changes_subject(answer):
+            return False
         return any(self._rule.allows(digits) and len(digits) > _MOST_STRAY_DIGITS for digits in said)
 
     async def _typed(self, first_key: str) -> str:
@@ -155,7 +157,7 @@ class _Capture:
         while unclear < 2 and len(self._denied) < _TRIES + 1:
             read_back = ["digits_heard", *(f"digit.{digit}" for digit in digits), "digits_right"]
             prompts = [*read_back, *["yes_or_no"] * unclear]
-            question = Question(prompts, Expect.YES_OR_NO, read_back, self._rule.secret, is_answered_by=self._corrects)
+            question = Question(prompts, Expect.YES_OR_NO, read_back, self._rule.secret, is_answered_by=self._fits)
             answer = await ask(self._context, question)
             said = _spoken(self._context, answer)
             if agrees := self._verdict(answer, said, digits):
@@ -169,11 +171,6 @@ class _Capture:
             else:
                 unclear += 1
         return None
-
-    def _corrects(self, answer: CallerAnswer) -> bool:
-        return self._fits(answer) and not (
-            answer.speech and answer.speech.prediction and answer.speech.prediction.requests
-        )
 
     def _verdict(self, answer: CallerAnswer, said: Sequence[str], digits: str) -> bool | None:
         """An opening "yes" or "okay" does not count if other digits follow it. The number itself may stand for it."""

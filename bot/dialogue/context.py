@@ -13,7 +13,7 @@ from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
 from bot.dialogue.meaning import agreement, holds_back, is_request
 from bot.dialogue.service import ServiceAnswer, call_service
-from bot.dialogue.words import YES_OR_NO_KEYS, WordMatcher
+from bot.dialogue.words import YES_OR_NO_KEYS, WordKind, WordMatcher
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
 from telephony.line import NO_HINTS, Expect, Hints, Line, Prompt
@@ -56,6 +56,8 @@ class DialogueContext:
         self.keyed_ahead: str | None = None
         # The intent whose values, service or dialogue are being worked through.
         self.under_way: str | None = None
+        # Its dialogue has had a yes, and may have acted on that, so it must not run again.
+        self.is_committed = False
         # What the bot has stated since its last question, which a caller may want to hear again.
         self.stated: list[str | Prompt] = []
         self.counts: Counter[str] = Counter()
@@ -91,8 +93,10 @@ class DialogueContext:
             self._noticed_in.add(self.line.language)
             self.session.told_of_recording = await self.line.say(self.prompt("recording_notice"))
         hints = YesOrNo(self.words).hints if expect is Expect.YES_OR_NO else hints
+        # The call may have changed to a language that lacks an optional prompt since that was chosen.
+        known = [each for each in prompts if isinstance(each, Prompt) or self.optional(each)]
         answer = await self.line.ask(
-            *map(self.prompt, prompts),
+            *map(self.prompt, known or ["go_ahead"] * bool(prompts)),
             expect=expect,
             secret=secret,
             each_key=each_key,
@@ -121,6 +125,13 @@ class DialogueContext:
 
     def holds_back(self, answer: CallerAnswer) -> bool:
         return bool(answer.speech and holds_back(self.words, answer.speech))
+
+    def changes_subject(self, answer: CallerAnswer) -> bool:
+        """Whether it surely asks for something else than what is under way, or says "instead" and seems to."""
+        if not (heard := answer.speech) or not (prediction := heard.prediction):
+            return False
+        is_stated = self.is_request(answer) and self.words.mentions(heard.hypotheses, WordKind.INSTEAD)
+        return bool({*prediction.requests, *[prediction.intent] * is_stated} - {self.under_way})
 
     def is_request(self, answer: CallerAnswer) -> bool:
         return bool(answer.speech and is_request(self.words, answer.speech))

@@ -34,7 +34,7 @@ def repair_in(words: WordMatcher, heard: TurnResult, under_way: str | None = Non
         is_farewell = act is Act.GOODBYE and words.mentions(heard.hypotheses, WordKind.FINISHED)
         return act if is_farewell and chance >= _REPAIRS[acts] and words.agrees(heard.hypotheses) is None else None
     # "I'd rather move it" does cancel something, but it asks for more than that.
-    is_change = Act.CANCEL in acts and words.mentions(heard.hypotheses, WordKind.CONTRAST)
+    is_change = Act.CANCEL in acts and words.mentions(heard.hypotheses, WordKind.INSTEAD)
     fits = is_change or prediction.confidence >= min(chance, _PLAINLY_FITS)
     is_own = fits and prediction.decision is not Decision.REJECT and prediction.intent != under_way
     rival = max(map(prediction.chance_of, (*ANSWERS, Act.REQUEST)))
@@ -50,12 +50,14 @@ def agreement(words: WordMatcher, hypotheses: NBest, prediction: Prediction | No
         return False if opening and words.mentions(hypotheses, WordKind.DISAGREE) else opening
     yes, no = prediction.chance_of(Act.AGREE), prediction.chance_of(Act.DISAGREE, Act.CORRECT)
     if opening is False:
-        # As in "no problem".
-        return None if yes >= _PLAIN else False
+        # As in "yes, no problem".
+        is_idiom = yes >= 0.9 and words.opens_with_filler(hypotheses[0].text)
+        return False if yes < _PLAIN else (is_idiom and not words.mentions(hypotheses, WordKind.CONTRAST)) or None
     if no >= _PLAIN:
         return False
     doubt = sum(prediction.acts.values()) - prediction.chance_of(Act.AGREE, Act.VALUE, Act.REQUEST, Act.FINISHED)
-    is_yes = yes >= _PLAIN or (opening and doubt < min(_MOST_DOUBT, 0.1 + yes / 2))
+    is_likely = yes >= 0.5 and prediction.chance_of(Act.HEDGE, Act.WAIT, Act.CORRECT, Act.CANCEL) < _MOST_DOUBT
+    is_yes = yes >= _PLAIN or (opening and (is_likely or doubt < 0.1 + yes / 2))
     return True if is_yes and not words.mentions(hypotheses, WordKind.CONTRAST) else None
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.dialogue.context import DialogueContext
-from bot.dialogue.interruptions import CallerAnswer, RequestChanged
+from bot.dialogue.interruptions import AgentRequested, CallerAnswer, RequestChanged
 from bot.dialogue.meaning import repair_in
 from nlu.prediction.acts import DialogueAct
 from nlu.prediction.decision import Decision, Prediction
@@ -11,7 +11,7 @@ from telephony.line import Expect
 
 # After so many denials in a call, only a sure request raises it.
 _MOST_DENIALS = 3
-_MOST_ASKINGS = 3
+_MOST_ASKINGS = 2
 
 
 async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool) -> CallerAnswer | None:
@@ -19,21 +19,32 @@ async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool)
 
     Returns what is left of the answer, or None if that is nothing.
     """
-    askings = 0
-    while (prediction := _raising(context, answer)) and (name := prediction.priority):
-        if not prediction.priority_is_sure and (askings := askings + 1) <= _MOST_ASKINGS:
-            reply = await context.listen(f"confirm.{name}", expect=Expect.YES_OR_NO, secret=secret)
-            again, agrees, asked_for = _raising(context, reply), context.agrees(reply), context.sure_intent(reply)
-            if reply.continues or (again and again.priority_is_sure):
-                answer = reply
-                continue
-            if reply.speech and repair_in(context.words, reply.speech) in (DialogueAct.REPEAT, DialogueAct.SLOWER):
-                continue
-            if agrees is False or (agrees is None and asked_for and not again):
-                context.counts[f"denied {name}"] += 1
-                return _without(reply if asked_for else answer, name)
-        raise RequestChanged([name, *prediction.requests])
-    return answer
+    if not (prediction := _raising(context, answer)) or not (name := prediction.priority):
+        return answer
+    # Silence can be enough to put a caller through, but not to have something done for them.
+    needs_yes = context.catalog.intents[name].action in ("service", "python")
+    for _ in range(0 if prediction.priority_is_sure else _MOST_ASKINGS):
+        reply = await context.listen(f"confirm.{name}", expect=Expect.YES_OR_NO, secret=secret)
+        again, agrees, asked_for = _raising(context, reply), context.agrees(reply), context.sure_intent(reply)
+        if again and again.priority_is_sure and again.priority:
+            raise RequestChanged([again.priority, *again.requests])
+        if reply.continues:
+            answer = reply
+        elif agrees is False and again and again.chance_of(DialogueAct.DISAGREE) < 0.5:
+            continue  # As in "no answer from him".
+        elif agrees is False or (agrees is None and asked_for and not again):
+            context.counts[f"denied {name}"] += 1
+            return _without(reply if asked_for else answer, name)
+        elif agrees or not (needs_yes or _wants_it_again(context, reply)):
+            break
+    else:
+        if needs_yes and not prediction.priority_is_sure:
+            raise AgentRequested
+    raise RequestChanged([name, *prediction.requests])
+
+
+def _wants_it_again(context: DialogueContext, reply: CallerAnswer) -> bool:
+    return bool(reply.speech and repair_in(context.words, reply.speech) in (DialogueAct.REPEAT, DialogueAct.SLOWER))
 
 
 def _raising(context: DialogueContext, answer: CallerAnswer) -> Prediction | None:

@@ -21,7 +21,6 @@ from bot.dialogue.interruptions import (
 )
 from bot.dialogue.meaning import asks_for_agent, repair_in
 from bot.dialogue.priority import rule_out
-from bot.dialogue.words import WordKind
 from bot.inference.jobs import TurnResult
 from nlu.prediction.acts import DialogueAct as Act
 from nlu.prediction.decision import Decision
@@ -171,13 +170,12 @@ class _Asking:
         if not context.under_way or not prediction or answer.continues or context.words.asks_nothing(heard.hypotheses):
             return False
         others = [name for name in prediction.requests if name != context.under_way]
-        is_change = prediction.chance_of(Act.REQUEST) >= 0.5 or context.words.mentions(
-            heard.hypotheses, WordKind.CONTRAST
-        )
+        is_change = prediction.chance_of(Act.REQUEST) >= 0.5 or context.changes_subject(answer)
         is_unsure = is_change and prediction.decision is Decision.CONFIRM
         if not others and is_unsure and context.under_way not in (prediction.intent, prediction.priority):
             self._count("unsure request")
-            check = Question([f"confirm.{prediction.intent}"], Expect.YES_OR_NO, is_answered_by=lambda answer: True)
+            asked, secret = [f"confirm.{prediction.intent}"], self._question.secret
+            check = Question(asked, Expect.YES_OR_NO, secret=secret, is_answered_by=lambda answer: True)
             if not context.agrees(await ask(context, check)):
                 return True
             others = [prediction.intent]

@@ -83,7 +83,7 @@ class _Conversation:
             self._agenda.drop_unbegun()
             following = partial(self._respond, resumed.request)
         except RequestChanged as change:
-            if self._task and self._context.under_way:
+            if self._task and self._context.under_way and not self._context.is_committed:
                 self._agenda.set_aside(self._task)
             following = partial(self._act, *change.intents)
         except Cancelled:
@@ -185,7 +185,7 @@ class _Conversation:
     async def _do(self, task: Task) -> CallerAnswer | None:
         context, destination = self._context, task.destination
         self._failures, self._nudged, self._language_keys = 0, False, {}
-        self._task, context.under_way = task, task.name
+        self._task, context.under_way, context.is_committed = task, task.name, False
         context.session.intents.append(task.name)
         replies = await self._work_through(task)
         if destination.action not in ("transfer", "hang_up"):
@@ -251,6 +251,9 @@ class _Conversation:
         except WentBack as back:
             if not (done and done.values and back.correction):
                 raise
+            # What was done with the wrong value may have to be undone.
+            if not done.had_exception:
+                raise AgentRequested from None
             done.back = back
         except Cancelled:
             # What is done is not undone, so the caller must not be told that it has been stopped.

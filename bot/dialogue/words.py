@@ -25,6 +25,7 @@ class WordKind(StrEnum):
     DISAGREE = "disagree"
     DECLINE = "decline"
     CONTRAST = "contrast"
+    INSTEAD = "instead"
     FINISHED = "finished"
     THANKS = "thanks"
     AGENT = "agent"
@@ -59,7 +60,7 @@ class WordMatcher:
         for words in self.lists:
             for kind in WordKind:
                 for phrase in getattr(words, kind):
-                    self._kinds[_tokens(phrase)].add(kind)
+                    self._kinds[_tokens(phrase)] |= {kind, WordKind.CONTRAST} if kind is WordKind.INSTEAD else {kind}
         self._longest = max(map(len, self._kinds), default=1)
 
     def knows(self, kind: WordKind) -> bool:
@@ -86,7 +87,11 @@ class WordMatcher:
     def is_short_answer(self, hypotheses: NBest) -> bool:
         """Whether something was said, and every word of it is in the lists, but for those that call for more."""
         phrased = ((h.weight, self._phrases(h.text)) for h in hypotheses)
-        found = (weight for weight, kinds in phrased if kinds and all(each - {WordKind.CONTRAST} for each in kinds))
+        found = (
+            weight
+            for weight, kinds in phrased
+            if kinds and all(each - {WordKind.CONTRAST, WordKind.INSTEAD} for each in kinds)
+        )
         return sum(found) >= _ENOUGH_WEIGHT
 
     def asks_nothing(self, hypotheses: NBest) -> bool:

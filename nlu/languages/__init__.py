@@ -40,6 +40,7 @@ class LanguageSettings:
     negation: str | None = None
     conjunction: str | None = None
     addition: str | None = None
+    opposites: Mapping[str, str] = field(default_factory=dict)
     subtitle_phrases: Sequence[str] = ()
 
 

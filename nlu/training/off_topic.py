@@ -14,6 +14,7 @@ from nlu.data.labels import OUT_OF_SCOPE, primary
 from nlu.encoders.encoder import Encode, Matrix
 from nlu.languages import DIALOGUE_ACTS, OFF_TOPIC, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
 from nlu.training.coverage import covered_topics
+from nlu.training.opposites import opposite_examples
 
 # A sentence is dropped if it is nearer to a bot's example than this share of the examples are to one another.
 _TYPICAL_SHARE = 0.25
@@ -29,8 +30,10 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     """With the weight of each. They follow the examples' languages, or a language would come to mean "off-topic"."""
     requests = [example for example in examples if example.intent != OUT_OF_SCOPE]
     codes = dict.fromkeys((*_FIRST, *language_files(OFF_TOPIC)))
-    tags = ("en" if example.english else primary(example.language or "en") for example in requests)
+    tags = ["en" if example.english else primary(example.language or "en") for example in requests]
     spoken = Counter(tag if tag in codes else "en" for tag in tags)
+    in_language = {code: [each for each, tag in zip(requests, tags, strict=True) if tag == code] for code in spoken}
+    opposites = [(made, 1.0) for code, own in in_language.items() for made in opposite_examples(own, code)]
     # English has the most sentences, so it always helps to tell which topics are covered.
     written = [row for code in codes if code in spoken or code == "en" for row in _written(code)]
     available = Counter((code, kind) for _, code, kind, _ in written)
@@ -43,7 +46,7 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     topical = [at for at, (*_, topic) in enumerate(written) if topic]
     labelled = [(example.request[0][0], example.intent) for example in requests]
     covered = covered_topics(labelled, own, [(written[at][0], written[at][3]) for at in topical], others[topical])
-    return [
+    return opposites + [
         (
             Example(text, OUT_OF_SCOPE, code, model_written=True),
             min(1.0, _MOST_WEIGHT[kind] * spoken[code] / available[code, kind]),

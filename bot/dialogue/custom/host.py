@@ -14,7 +14,7 @@ from bot.dialogue.custom.instructions import Instructions
 from bot.dialogue.custom.loading import read_source
 from bot.dialogue.custom.messages import Instruction, InstructionResult, Ping, Returned, Start, Stop
 from bot.dialogue.custom.process import serve
-from bot.dialogue.interruptions import WentBack
+from bot.dialogue.interruptions import AgentRequested, WentBack
 from bot.errors import BotError, ConfigError
 
 _LOAD_WITHIN_S = 120
@@ -60,6 +60,8 @@ class DialogueHost:
                 await self._run_once(dialogue, context, instructions, intent, values)
                 return None
             except WentBack as back:
+                if context.is_committed:
+                    raise AgentRequested from None
                 if not instructions.answers:
                     return back
                 if remark := context.optional("going_back"):

@@ -46,6 +46,7 @@ class Instructions:
             answer = await ask(self._context, question)
             self.answers += 1
             if not answer.continues and (agrees := self._context.agrees(answer)) is not None:
+                self._context.is_committed |= agrees
                 return agrees
         return False
 
@@ -69,7 +70,7 @@ class Instructions:
         context, heard = self._context, answer.speech
         if not heard or repair_in(context.words, heard):
             return False
-        return not context.words.mentions(heard.hypotheses, WordKind.CONTRAST)
+        return not context.words.mentions(heard.hypotheses, WordKind.INSTEAD)
 
     def _is_yes_or_no(self, answer: CallerAnswer) -> bool:
         """A no that goes on to another request leaves the dialogue for that."""

@@ -51,8 +51,9 @@ words:
     "ne úplně", "to není ono", "není to tak", "není to správně", "nesouhlasí", "nesouhlasím", "to nesedí", "to nechci",
     "něco jiného", "něco jinýho", "ani jedno", "nic z toho"]
   decline: ["ne", "ani ne", "to ne"]
-  contrast: ["ale", "avšak", "však", "jenže", "nicméně", "i když", "ačkoli", "kromě", "ledaže", "místo toho",
-    "raději", "radši", "spíš", "spíše", "rozmyslel", "rozmyslela", "možná", "snad", "nejspíš", "pravděpodobně"]
+  contrast: ["ale", "avšak", "však", "jenže", "nicméně", "i když", "ačkoli", "kromě", "ledaže", "spíš", "spíše",
+    "rozmyslel", "rozmyslela", "možná", "snad", "nejspíš", "pravděpodobně"]
+  instead: ["raději", "radši", "místo toho"]
   finished: ["to je všechno", "to je vše", "to bude všechno", "to bude vše", "to by bylo všechno", "to by bylo vše",
     "nic", "už nic", "nic dalšího", "nic víc", "s ničím", "stačí", "to stačí", "to mi stačí", "hotovo",
     "na shledanou", "nashledanou", "nashle", "naschle", "na slyšenou", "sbohem", "mějte se", "hezký den"]

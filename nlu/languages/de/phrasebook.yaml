@@ -57,10 +57,9 @@ words:
     "das habe ich nicht gesagt", "ich glaube nicht", "etwas anderes", "was anderes", "quatsch", "weder noch",
     "keins davon", "nichts davon"]
   decline: ["nein", "nee", "ne", "nö", "eigentlich nicht"]
-  contrast: ["moment", "warte", "warten sie",
-    "aber", "jedoch", "allerdings", "obwohl", "wobei", "sondern", "außer", "ausser", "es sei denn",
-    "stattdessen", "lieber", "anders überlegt", "vielleicht", "eventuell", "möglicherweise", "wahrscheinlich",
-    "vermutlich"]
+  contrast: ["moment", "warte", "warten sie", "aber", "jedoch", "allerdings", "obwohl", "wobei", "sondern", "außer",
+    "ausser", "es sei denn", "vielleicht", "eventuell", "möglicherweise", "wahrscheinlich", "vermutlich"]
+  instead: ["stattdessen", "lieber", "anders überlegt", "vorher noch"]
   finished: ["das war's", "das wars", "das war es", "das wär's", "das wärs", "das wäre es", "das war's schon",
     "das war alles", "das ist alles", "das wäre alles", "das reicht", "nichts", "nix", "nichts mehr", "nichts weiter",
     "sonst nichts", "ich bin fertig", "alles gut", "alles erledigt", "hat sich erledigt", "passt schon",

@@ -54,10 +54,12 @@ words:
     "something else", "neither", "neither one", "neither of those", "none of those", "none of them"]
   # The plain refusals among those. Only these end a call after "anything else?".
   decline: ["no", "nope", "nah", "not really", "i don't think so"]
-  # These qualify what was said, or change the subject. A yes with one of them commits nothing.
-  contrast: ["but", "however", "though", "although", "except", "unless", "instead", "rather", "on second thought",
-    "on second thoughts", "changed my mind", "maybe", "perhaps", "probably", "i guess", "i suppose", "hang on",
-    "hold on", "wait", "not yet"]
+  # These qualify what was said. A yes with one of them commits nothing.
+  contrast: ["but", "however", "though", "although", "except", "unless", "rather", "maybe", "perhaps", "probably",
+    "i guess", "i suppose", "hang on", "hold on", "wait", "not yet"]
+  # These do the same, and also change the subject.
+  instead: ["instead", "i'd rather", "i would rather", "i'd prefer", "i'd sooner", "on second thought",
+    "on second thoughts", "changed my mind", "before that"]
   # The caller has finished with the call.
   finished: ["that's all", "that is all", "that'll be all", "that will be all", "that's everything", "that's it",
     "nothing else", "nothing", "i'm done", "i'm fine", "i'm good", "all good", "all set", "goodbye", "good bye", "bye"]

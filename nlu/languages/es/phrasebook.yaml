@@ -53,8 +53,9 @@ words:
     "te equivocas", "otra cosa", "es otra cosa", "ninguno", "ninguna"]
   decline: ["no", "creo que no"]
   contrast: ["pero", "aunque", "sin embargo", "no obstante", "sino", "excepto", "salvo", "a menos que",
-    "a no ser que", "en vez de", "en lugar de", "más bien", "pensándolo bien", "he cambiado de idea", "quizá",
-    "quizás", "tal vez", "a lo mejor", "probablemente", "supongo"]
+    "a no ser que", "más bien", "he cambiado de idea", "quizá", "quizás", "tal vez", "a lo mejor", "probablemente",
+    "supongo"]
+  instead: ["prefiero", "en vez de", "en lugar de", "pensándolo bien", "cambié de idea"]
   finished: ["eso es todo", "eso era todo", "es todo", "ya está", "ya estaría", "nada", "nada más",
     "no necesito nada más", "no quiero nada más", "solo eso", "sólo eso", "era solo eso", "con eso basta",
     "con eso me vale", "es suficiente", "ya he terminado", "todo bien", "adiós", "adios", "hasta luego",

@@ -58,8 +58,8 @@ words:
     "no"]
   decline: ["non", "nan", "pas vraiment"]
   contrast: ["mais", "cependant", "pourtant", "toutefois", "par contre", "en revanche", "quoique", "sauf",
-    "à moins que", "au lieu de", "à la place", "plutôt", "réflexion faite", "changé d'avis", "peut-être",
-    "probablement", "sans doute", "je suppose"]
+    "à moins que", "au lieu de", "réflexion faite", "peut-être", "probablement", "sans doute", "je suppose"]
+  instead: ["plutôt", "à la place", "je préfère", "changé d'avis"]
   finished: ["c'est tout", "ce sera tout", "ça sera tout", "c'était tout", "rien", "rien d'autre", "plus rien",
     "c'est bon", "ça ira", "ça va aller", "ça suffit", "j'ai fini", "j'ai terminé", "pas d'autre question",
     "pas d'autres questions", "au revoir", "bonne journée", "bonne soirée", "à bientôt"]

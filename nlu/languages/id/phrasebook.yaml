@@ -51,8 +51,9 @@ words:
     "nggak usah", "tidak perlu", "bukan keduanya"]
   decline: ["tidak", "nggak", "ngga", "enggak", "engga", "gak", "ga", "ndak", "sepertinya tidak", "kayaknya nggak",
     "tidak usah", "nggak usah", "tidak perlu"]
-  contrast: ["tapi", "tetapi", "namun", "cuma", "cuman", "kecuali", "asalkan", "melainkan", "mending", "mendingan",
-    "lebih baik", "sebagai gantinya", "berubah pikiran", "mungkin", "barangkali", "kayaknya", "sepertinya"]
+  contrast: ["tapi", "tetapi", "namun", "cuma", "cuman", "kecuali", "asalkan", "melainkan", "mendingan",
+    "berubah pikiran", "mungkin", "barangkali", "kayaknya", "sepertinya"]
+  instead: ["mending", "lebih baik", "sebagai gantinya"]
   finished: ["cukup", "sudah cukup", "udah cukup", "sudah", "udah", "itu saja", "itu aja", "segitu aja", "sekian",
     "selesai", "sudah selesai", "tidak ada", "nggak ada", "enggak ada", "gak ada", "ga ada", "tidak ada lagi",
     "nggak ada lagi", "gak ada lagi", "sampai jumpa", "dadah", "bye"]

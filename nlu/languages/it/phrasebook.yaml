@@ -53,8 +53,9 @@ words:
     "non intendevo questo", "non ho detto questo", "un'altra cosa", "qualcos'altro", "tutt'altro", "nessuno dei due",
     "nessuna delle due"]
   decline: ["no", "non credo"]
-  contrast: ["ma", "però", "tuttavia", "anche se", "tranne", "eccetto", "a meno che", "invece", "piuttosto", "anzi",
-    "ripensandoci", "ho cambiato idea", "forse", "probabilmente", "suppongo"]
+  contrast: ["ma", "però", "tuttavia", "anche se", "tranne", "eccetto", "a meno che", "anzi", "ripensandoci",
+    "ho cambiato idea", "forse", "probabilmente", "suppongo"]
+  instead: ["invece", "piuttosto", "preferisco", "cambiato idea"]
   finished: ["è tutto", "questo è tutto", "tutto qui", "basta", "basta così", "va bene così", "a posto",
     "a posto così", "apposto", "sono a posto", "tutto a posto", "niente", "nulla", "nient'altro", "niente altro",
     "null'altro", "non mi serve altro", "ho finito", "arrivederci", "arrivederla", "buona giornata", "buona serata",

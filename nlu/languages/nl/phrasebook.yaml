@@ -59,9 +59,9 @@ words:
     # How the transducer may write the first of these, when it is said alone.
     "nay"]
   decline: ["nee", "neen"]
-  contrast: ["ja maar", "klopt maar", "oké maar", "echter", "hoewel", "alhoewel", "behalve", "tenzij", "mits", "in plaats van", "in plaats daarvan",
-    "liever", "bij nader inzien", "van gedachten veranderd", "misschien", "wellicht", "waarschijnlijk",
-    "vermoedelijk"]
+  contrast: ["ja maar", "klopt maar", "oké maar", "echter", "hoewel", "alhoewel", "behalve", "tenzij", "mits",
+    "in plaats van", "van gedachten veranderd", "misschien", "wellicht", "waarschijnlijk", "vermoedelijk"]
+  instead: ["liever", "in plaats daarvan", "bij nader inzien"]
   finished: ["dat was het", "dat was het wel", "dat was alles", "dat was hem", "dat is alles", "dat is het",
     "verder niets", "verder niks", "verder niet", "niets meer", "niks meer", "niets", "niks", "ik ben klaar",
     "ik weet genoeg", "ik ben geholpen", "geen vragen meer", "geen vragen", "het is goed zo", "is goed zo", "prima zo",

@@ -52,7 +52,8 @@ words:
     "jasne że nie", "właśnie nie", "skądże", "coś innego", "o coś innego", "żadne", "żadne z nich"]
   decline: ["nie", "raczej nie"]
   contrast: ["ale", "lecz", "jednak", "natomiast", "chociaż", "choć", "tylko że", "oprócz", "z wyjątkiem", "chyba że",
-    "zamiast", "po namyśle", "zmieniłem zdanie", "zmieniłam zdanie", "być może", "prawdopodobnie", "przypuszczam"]
+    "po namyśle", "zmieniłem zdanie", "zmieniłam zdanie", "być może", "prawdopodobnie", "przypuszczam"]
+  instead: ["wolę", "wolałbym", "wolałabym", "zamiast"]
   finished: ["to wszystko", "to już wszystko", "to tyle", "to by było na tyle", "tylko tyle", "nic", "nic więcej",
     "już nic", "w niczym", "wystarczy", "to wystarczy", "wszystko jasne", "wszystko wiem", "koniec", "do widzenia",
     "do usłyszenia", "dobranoc", "miłego dnia", "na razie", "pa"]

@@ -57,8 +57,9 @@ words:
     "no"]
   decline: ["não", "acho que não"]
   contrast: ["mas", "porém", "contudo", "no entanto", "embora", "só que", "exceto", "excepto", "a menos que",
-    "a não ser que", "em vez de", "ao invés", "aliás", "pensando bem", "mudei de ideia", "mudei de ideias", "talvez",
-    "se calhar", "provavelmente", "suponho"]
+    "a não ser que", "em vez de", "ao invés", "aliás", "pensando bem", "mudei de ideias", "talvez", "se calhar",
+    "provavelmente", "suponho"]
+  instead: ["prefiro", "em vez", "afinal", "mudei de ideia"]
   finished: ["é tudo", "era tudo", "é só", "era só", "só isso", "é só isso", "era só isso", "mais nada", "nada mais",
     "nada", "não preciso de mais nada", "não quero mais nada", "já está", "está tudo", "já chega", "adeus",
     "até logo", "até à próxima", "tchau", "xau", "com licença"]

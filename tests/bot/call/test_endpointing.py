@@ -36,8 +36,9 @@ def test_a_recogniser_that_tells_where_sentences_end_shortens_the_wait_and_lengt
     )
 
 
-def test_a_yes_is_taken_at_once_after_a_question_but_not_after_the_greeting():
-    assert wait("Yes.", Decision.REJECT, expect=Expect.YES_OR_NO) <= 500
+def test_a_yes_leaves_time_for_a_but_and_after_the_greeting_for_a_request():
+    assert wait("No.", Decision.REJECT, expect=Expect.YES_OR_NO) <= 500
+    assert 500 < wait("Yes.", Decision.REJECT, expect=Expect.YES_OR_NO) < 1000
     assert wait("Yes.", Decision.REJECT) > 1000
 
 

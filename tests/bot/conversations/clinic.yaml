@@ -69,6 +69,13 @@ tests:
     expect:
       service: [{values: {booking: "123455"}}, {values: {booking: "123456"}}]
       prompts: [reply.cancel.not_found, reply.cancel]
+  - name: a correction after success goes to a person, who can undo it
+    service: {values: {}}
+    turns: [cancel my appointment, "123455", "yes", "sorry, I gave you the wrong number, it's 123456"]
+    expect: {service: true, transfer: true}
+  - name: a number that comes with another request is no answer
+    turns: [cancel my appointment, "actually I'd rather move it, it's 123456"]
+    never: {prompts: digits_right}
   - name: a plain reply is given in passing
     turns:
       - cancel my appointment

@@ -8,7 +8,7 @@ import pytest
 from bot.dialogue.directory import TransferDirectory
 from nlu.prediction.decision import Decision
 from tests.support.scripted_line import SILENCE, converse, presses, says, sure
-from tests.support.tasks import catalog_with
+from tests.support.tasks import catalog_with, service_at
 from tests.support.values import AGENT
 
 URGENT, NIGHT_LINE = "+442079460999", "+442079460002"
@@ -50,8 +50,22 @@ async def test_after_a_no_the_call_goes_on(catalog, request_, reply, then):
 
 
 async def test_the_rest_of_a_request_is_not_taken_for_its_answer(catalog):
-    line = await converse(catalog, worrying(says("my chest")), sure("prescription", continues=True), language="en-GB")
-    assert line.said[2] == "reply.prescription"
+    line = await converse(
+        catalog, worrying(says("my chest")), sure("prescription", continues=True), says("No."), language="en-GB"
+    )
+    assert line.said[1:4] == ["confirm.emergency", "confirm.emergency", "reply.prescription"]
+
+
+async def test_a_no_that_is_itself_worrying_is_no_denial(catalog):
+    line = await converse(catalog, worrying(says("my dad")), worrying(says("no answer from him")), language="en-GB")
+    assert line.endings == [URGENT]
+
+
+async def test_a_service_is_not_called_on_silence(tmp_path):
+    intents = {"emergency": {"action": "service", "priority": True, "reply": "Done."}}
+    catalog = catalog_with(tmp_path, {"intents": intents}, service_at("http://127.0.0.1:9"), template="clinic")
+    line = await converse(catalog, worrying(says("my dad")), language="en-GB")
+    assert line.said == ["greeting", "confirm.emergency", "confirm.emergency", "transfer"]
 
 
 async def test_a_caller_who_keeps_denying_it_is_no_longer_asked(catalog):
