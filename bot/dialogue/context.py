@@ -9,6 +9,7 @@ from typing import NoReturn
 from bot.config.schema import Destination
 from bot.config.tasks import Service
 from bot.dialogue.answers import YesOrNo
+from bot.dialogue.back_office import BackOffice, MemoryBackOffice
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
 from bot.dialogue.meaning import agreement, holds_back, is_request
@@ -30,6 +31,10 @@ class SessionState:
 
     call_id: str = field(default_factory=lambda: secrets.token_hex(6))
     carrier_call_id: str = ""
+    # In E.164. The caller's is None if it is withheld.
+    caller: str | None = None
+    dialled: str | None = None
+    back_office: BackOffice = field(default_factory=MemoryBackOffice)
     # Those that have been acted on, in order.
     intents: list[str] = field(default_factory=list)
     # Never the secret ones.

@@ -88,6 +88,11 @@ def off_topic_sentences(tag: str) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
+def language_table(tag: str, name: str) -> Mapping[str, Any]:
+    """One of a language's TOML files. Empty if it has none."""
+    return _toml(language_file(tag, name))
+
+
 def sentences_by_topic(tag: str, name: str) -> Mapping[str, Sequence[str]]:
     """Of dialogue_acts.toml, whose topics are the acts, or of requests.toml."""
     return _toml(language_file(tag, name))

@@ -42,6 +42,23 @@ prompts:
   next_request: "Now for your other request."
   resume: "Earlier you asked about {name}. Do you still want that?"
   not_covered: "I can't help with that myself."
+  value_heard: "I have {value}. Is that right?"
+  value_which: "Do you mean {first}, or {second}?"
+  value_invalid: "Sorry, I didn't get an answer that I can use."
+  value_again: "Please say it once more."
+  value_spell: "Please spell it for me, one letter at a time."
+  value_keypad_date: "Please key in the day, the month and the year, as eight digits, and then press the hash key."
+  value_keypad_date_month_first: "Please key in the month, the day and the year, as eight digits, and then press the hash key."
+  value_keypad_date_year_first: "Please key in the year, the month and the day, as eight digits, and then press the hash key."
+  value_keypad_time: "Please key in the time on the 24-hour clock, as four digits, and then press the hash key."
+  value_keypad_number: "Please key it in, with the star key for a decimal point, and then press the hash key."
+  verify_again: "Sorry, those details don't match ours. Let's try once more."
+  verify_refused: "Sorry, I couldn't confirm who you are."
+  message_offer: "Sorry, nobody can take your call at the moment. Would you like to leave a message, so that we can call you back?"
+  message_ask: "Please say your message now."
+  message_number: "Which number should we call you on?"
+  message_same_number: "Shall we call you on the number that you are calling from?"
+  message_taken: "Thank you. I've passed that on."
 words:
   # Agreement with a question.
   agree: ["yes", "yeah", "yep", "yup", "yea", "aye", "sure", "correct", "right", "exactly", "absolutely", "indeed",
