@@ -42,6 +42,23 @@ prompts:
   next_request: "Teď k vašemu dalšímu požadavku."
   resume: "Předtím šlo o {name}. Chcete to ještě řešit?"
   not_covered: "S tím vám já pomoci nemohu."
+  value_heard: "Mám zapsáno: {value}. Je to správně?"
+  value_which: "Je to {first}, nebo {second}?"
+  value_invalid: "Promiňte, takovou odpověď nemohu použít."
+  value_again: "Řekněte to prosím ještě jednou."
+  value_spell: "Vyhláskujte mi to prosím, písmeno po písmenu."
+  value_keypad_date: "Zadejte prosím den, měsíc a rok, celkem osm číslic, a potom stiskněte křížek."
+  value_keypad_date_month_first: "Zadejte prosím měsíc, den a rok, celkem osm číslic, a potom stiskněte křížek."
+  value_keypad_date_year_first: "Zadejte prosím rok, měsíc a den, celkem osm číslic, a potom stiskněte křížek."
+  value_keypad_time: "Zadejte prosím čas ve čtyřiadvacetihodinovém formátu, celkem čtyři číslice, a potom stiskněte křížek."
+  value_keypad_number: "Zadejte to prosím na klávesnici, místo desetinné čárky použijte hvězdičku, a potom stiskněte křížek."
+  verify_again: "Promiňte, tyto údaje se s našimi neshodují. Zkusme to ještě jednou."
+  verify_refused: "Promiňte, nepodařilo se mi ověřit vaši totožnost."
+  message_offer: "Váš hovor teď bohužel nikdo nemůže přijmout. Chcete zanechat vzkaz, abychom vám mohli zavolat zpět?"
+  message_ask: "Teď prosím řekněte svůj vzkaz."
+  message_number: "Na jaké číslo vám máme zavolat?"
+  message_same_number: "Máme vám zavolat na číslo, ze kterého voláte?"
+  message_taken: "Děkuji. Váš vzkaz je předán."
 words:
   agree: ["ano", "jo", "jojo", "no jo", "no ano", "jasně", "no jasně", "jistě", "určitě", "samozřejmě", "ovšem",
     "přesně", "přesně tak", "správně", "je to tak", "to je ono", "to sedí", "souhlasí", "souhlasím", "dobře",

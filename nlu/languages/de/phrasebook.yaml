@@ -42,6 +42,23 @@ prompts:
   next_request: "Nun zu Ihrem anderen Anliegen."
   resume: "Vorhin ging es um {name}. Möchten Sie damit weitermachen?"
   not_covered: "Dabei kann ich Ihnen selbst leider nicht helfen."
+  value_heard: "Ich habe verstanden: {value}. Ist das richtig?"
+  value_which: "Was meinen Sie: {first}, oder {second}?"
+  value_invalid: "Entschuldigung, ich habe keine passende Antwort erkannt."
+  value_again: "Bitte sagen Sie es noch einmal."
+  value_spell: "Bitte buchstabieren Sie es, Buchstabe für Buchstabe."
+  value_keypad_date: "Bitte geben Sie Tag, Monat und Jahr mit insgesamt acht Ziffern ein, und drücken Sie dann die Rautetaste."
+  value_keypad_date_month_first: "Bitte geben Sie Monat, Tag und Jahr mit insgesamt acht Ziffern ein, und drücken Sie dann die Rautetaste."
+  value_keypad_date_year_first: "Bitte geben Sie Jahr, Monat und Tag mit insgesamt acht Ziffern ein, und drücken Sie dann die Rautetaste."
+  value_keypad_time: "Bitte geben Sie die Uhrzeit im 24-Stunden-Format mit vier Ziffern ein, und drücken Sie dann die Rautetaste."
+  value_keypad_number: "Bitte geben Sie die Zahl ein, mit der Sterntaste für das Komma, und drücken Sie dann die Rautetaste."
+  verify_again: "Leider stimmen diese Angaben nicht mit unseren überein. Versuchen wir es noch einmal."
+  verify_refused: "Leider konnte ich Ihre Identität nicht bestätigen."
+  message_offer: "Leider kann gerade niemand Ihren Anruf annehmen. Möchten Sie eine Nachricht hinterlassen, damit wir Sie zurückrufen können?"
+  message_ask: "Bitte sprechen Sie jetzt Ihre Nachricht."
+  message_number: "Unter welcher Nummer sollen wir Sie anrufen?"
+  message_same_number: "Sollen wir Sie unter der Nummer zurückrufen, von der Sie gerade anrufen?"
+  message_taken: "Vielen Dank. Ich habe das weitergegeben."
 words:
   agree: ["ja", "jawohl", "jo", "joa", "jep", "jup", "jaja", "genau", "ganz genau", "richtig", "stimmt", "korrekt",
     "exakt", "klar", "na klar", "sicher", "natürlich", "selbstverständlich", "freilich", "absolut", "auf jeden fall",

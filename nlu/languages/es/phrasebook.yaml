@@ -42,6 +42,23 @@ prompts:
   next_request: "Pasemos a su otra consulta."
   resume: "Antes quería {name}. ¿Todavía quiere hacerlo?"
   not_covered: "Con eso no puedo ayudarle yo."
+  value_heard: "He entendido: {value}. ¿Es correcto?"
+  value_which: "¿Quiere decir {first}, o {second}?"
+  value_invalid: "Perdone, no he recibido una respuesta válida."
+  value_again: "Dígalo otra vez, por favor."
+  value_spell: "Deletréelo, letra por letra, por favor."
+  value_keypad_date: "Marque el día, el mes y el año, con ocho cifras en total, y después pulse la tecla almohadilla."
+  value_keypad_date_month_first: "Marque el mes, el día y el año, con ocho cifras en total, y después pulse la tecla almohadilla."
+  value_keypad_date_year_first: "Marque el año, el mes y el día, con ocho cifras en total, y después pulse la tecla almohadilla."
+  value_keypad_time: "Marque la hora en formato de 24 horas, con cuatro cifras, y después pulse la tecla almohadilla."
+  value_keypad_number: "Márquelo en el teclado, con la tecla asterisco para separar los decimales, y después pulse la tecla almohadilla."
+  verify_again: "Lo siento, esos datos no coinciden con los nuestros. Vamos a intentarlo otra vez."
+  verify_refused: "Lo siento, no he podido confirmar su identidad."
+  message_offer: "Lo siento, ahora nadie puede atender su llamada. ¿Quiere dejar un mensaje para que le llamemos?"
+  message_ask: "Diga su mensaje ahora, por favor."
+  message_number: "¿A qué número quiere que le llamemos?"
+  message_same_number: "¿Quiere que le llamemos al número desde el que está llamando?"
+  message_taken: "Gracias. Ya he pasado su mensaje."
 words:
   # Whisper may write a lone "sí" as the letter C.
   agree: ["sí", "si", "c", "vale", "claro", "claro que sí", "correcto", "exacto", "exactamente", "eso", "eso es",

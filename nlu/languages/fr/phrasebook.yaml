@@ -42,6 +42,23 @@ prompts:
   next_request: "Passons à votre autre demande."
   resume: "Vous appeliez aussi pour {name}. Est-ce toujours d'actualité ?"
   not_covered: "Je ne peux pas traiter cette demande moi-même."
+  value_heard: "J'ai noté : {value}. C'est bien ça ?"
+  value_which: "Voulez-vous dire {first}, ou {second} ?"
+  value_invalid: "Pardon, je n'ai pas reconnu de réponse valide."
+  value_again: "Veuillez le répéter."
+  value_spell: "Veuillez l'épeler, lettre par lettre."
+  value_keypad_date: "Veuillez taper le jour, le mois et l'année, sur huit chiffres, puis appuyer sur la touche dièse."
+  value_keypad_date_month_first: "Veuillez taper le mois, le jour et l'année, sur huit chiffres, puis appuyer sur la touche dièse."
+  value_keypad_date_year_first: "Veuillez taper l'année, le mois et le jour, sur huit chiffres, puis appuyer sur la touche dièse."
+  value_keypad_time: "Veuillez taper l'heure au format 24 heures, sur quatre chiffres, puis appuyer sur la touche dièse."
+  value_keypad_number: "Veuillez taper le nombre, avec la touche étoile pour la virgule, puis appuyer sur la touche dièse."
+  verify_again: "Je regrette, ces informations ne correspondent pas aux nôtres. Essayons encore une fois."
+  verify_refused: "Je regrette, je n'ai pas pu confirmer votre identité."
+  message_offer: "Je regrette, personne ne peut prendre votre appel pour le moment. Voulez-vous laisser un message, pour que nous puissions vous rappeler ?"
+  message_ask: "Veuillez dire votre message maintenant."
+  message_number: "À quel numéro devons-nous vous rappeler ?"
+  message_same_number: "Devons-nous vous rappeler au numéro depuis lequel vous appelez ?"
+  message_taken: "Merci. J'ai transmis votre message."
 words:
   agree: ["oui", "ouais", "ouaip", "voilà", "c'est ça", "c'est cela", "c'est bien ça", "c'est bien cela", "exact",
     "exactement", "tout à fait", "absolument", "effectivement", "en effet", "bien sûr", "évidemment", "certainement",

@@ -42,6 +42,23 @@ prompts:
   next_request: "Sekarang, permintaan Anda yang lain."
   resume: "Tadi Anda menanyakan {name}. Apakah masih diperlukan?"
   not_covered: "Saya tidak bisa membantu langsung untuk hal itu."
+  value_heard: "Saya mencatat {value}. Apakah sudah benar?"
+  value_which: "Maksud Anda {first}, atau {second}?"
+  value_invalid: "Maaf, saya belum mendapatkan jawaban yang sesuai."
+  value_again: "Mohon sebutkan sekali lagi."
+  value_spell: "Mohon dieja, huruf demi huruf."
+  value_keypad_date: "Silakan masukkan tanggal, bulan, dan tahun, sebanyak delapan angka, lalu tekan tanda pagar."
+  value_keypad_date_month_first: "Silakan masukkan bulan, tanggal, dan tahun, sebanyak delapan angka, lalu tekan tanda pagar."
+  value_keypad_date_year_first: "Silakan masukkan tahun, bulan, dan tanggal, sebanyak delapan angka, lalu tekan tanda pagar."
+  value_keypad_time: "Silakan masukkan waktunya dalam format 24 jam, sebanyak empat angka, lalu tekan tanda pagar."
+  value_keypad_number: "Silakan masukkan angkanya, dengan tanda bintang sebagai koma, lalu tekan tanda pagar."
+  verify_again: "Maaf, data tersebut tidak cocok dengan data kami. Mari kita coba sekali lagi."
+  verify_refused: "Maaf, saya tidak dapat memastikan identitas Anda."
+  message_offer: "Maaf, saat ini tidak ada petugas yang bisa menerima panggilan Anda. Apakah Anda ingin meninggalkan pesan, agar kami bisa menghubungi Anda kembali?"
+  message_ask: "Silakan sampaikan pesan Anda sekarang."
+  message_number: "Di nomor berapa kami bisa menghubungi Anda?"
+  message_same_number: "Apakah kami bisa menghubungi Anda di nomor yang sedang Anda gunakan?"
+  message_taken: "Terima kasih. Pesan Anda sudah saya teruskan."
 words:
   agree: ["ya", "iya", "iyah", "yap", "yoi", "betul", "benar", "bener", "tepat", "persis", "tentu", "tentu saja",
     "pasti", "oke", "ok", "okay", "baik", "boleh", "sip", "setuju", "itu dia", "he eh", "ada", "masih ada"]

@@ -42,6 +42,23 @@ prompts:
   next_request: "Passiamo all'altra sua richiesta."
   resume: "Prima mi ha detto che chiamava per {name}. Le serve ancora?"
   not_covered: "Per questo non posso aiutarla io."
+  value_heard: "Ho capito: {value}. È corretto?"
+  value_which: "Intende {first}, oppure {second}?"
+  value_invalid: "Mi scusi, non ho ricevuto una risposta valida."
+  value_again: "Lo ripeta, per favore."
+  value_spell: "Per favore, lo detti una lettera alla volta."
+  value_keypad_date: "Digiti il giorno, il mese e l'anno, con otto cifre in tutto, poi prema il tasto cancelletto."
+  value_keypad_date_month_first: "Digiti il mese, il giorno e l'anno, con otto cifre in tutto, poi prema il tasto cancelletto."
+  value_keypad_date_year_first: "Digiti l'anno, il mese e il giorno, con otto cifre in tutto, poi prema il tasto cancelletto."
+  value_keypad_time: "Digiti l'orario nel formato a 24 ore, con quattro cifre, poi prema il tasto cancelletto."
+  value_keypad_number: "Digiti il numero, usando il tasto asterisco per la virgola, poi prema il tasto cancelletto."
+  verify_again: "Mi dispiace, questi dati non corrispondono ai nostri. Proviamo ancora una volta."
+  verify_refused: "Mi dispiace, non ho potuto verificare la sua identità."
+  message_offer: "Mi dispiace, al momento nessuno può rispondere. Vuole lasciare un messaggio, così possiamo richiamarla?"
+  message_ask: "Dica ora il suo messaggio, per favore."
+  message_number: "A quale numero possiamo richiamarla?"
+  message_same_number: "Possiamo richiamarla al numero da cui sta chiamando?"
+  message_taken: "Grazie. Ho inoltrato il suo messaggio."
 words:
   # Whisper may write a lone "sì" as the letter C.
   agree: ["sì", "si", "c", "esatto", "esattamente", "giusto", "corretto", "certo", "certamente", "sicuro", "sicuramente",

@@ -42,6 +42,23 @@ prompts:
   next_request: "이어서 다른 문의를 도와드리겠습니다."
   resume: "앞서 {name} 문의를 하셨습니다. 계속 진행할까요?"
   not_covered: "그 내용은 제가 직접 도와드리기 어렵습니다."
+  value_heard: "{value}, 맞으신가요?"
+  value_which: "{first}, 아니면 {second}, 어느 쪽인가요?"
+  value_invalid: "죄송합니다, 올바른 답변을 확인하지 못했습니다."
+  value_again: "다시 한번 말씀해 주세요."
+  value_spell: "한 글자씩 말씀해 주세요."
+  value_keypad_date: "일, 월, 연도 순서로 여덟 자리를 누르신 다음 우물 정자를 눌러 주세요."
+  value_keypad_date_month_first: "월, 일, 연도 순서로 여덟 자리를 누르신 다음 우물 정자를 눌러 주세요."
+  value_keypad_date_year_first: "연도, 월, 일 순서로 여덟 자리를 누르신 다음 우물 정자를 눌러 주세요."
+  value_keypad_time: "시간을 24시간제 네 자리로 누르신 다음 우물 정자를 눌러 주세요."
+  value_keypad_number: "숫자를 누르신 다음 우물 정자를 눌러 주세요. 소수점은 별표를 누르시면 됩니다."
+  verify_again: "죄송합니다, 등록된 정보와 일치하지 않습니다. 다시 한번 확인하겠습니다."
+  verify_refused: "죄송합니다, 본인 확인을 하지 못했습니다."
+  message_offer: "죄송합니다, 지금은 전화를 받을 수 있는 상담원이 없습니다. 다시 연락드릴 수 있도록 메시지를 남기시겠어요?"
+  message_ask: "지금 메시지를 말씀해 주세요."
+  message_number: "어느 번호로 연락드릴까요?"
+  message_same_number: "지금 전화하신 번호로 연락드릴까요?"
+  message_taken: "감사합니다. 메시지를 전달했습니다."
 words:
   agree: ["네", "예", "넵", "넹", "네네", "예예", "응", "그래", "그래요", "그렇죠", "그쵸",
     "그렇습니다", "그럼요", "맞아", "맞아요", "맞습니다", "맞네요", "맞죠", "맞는데요", "맞어", "그거요",

@@ -42,6 +42,23 @@ prompts:
   next_request: "Dan nu uw andere vraag."
   resume: "U vroeg eerder naar {name}. Wilt u daar nog mee verder?"
   not_covered: "Daar kan ik u zelf niet mee helpen."
+  value_heard: "Ik heb genoteerd: {value}. Klopt dat?"
+  value_which: "Bedoelt u {first}, of {second}?"
+  value_invalid: "Sorry, ik heb geen bruikbaar antwoord herkend."
+  value_again: "Zegt u het alstublieft nog eens."
+  value_spell: "Spelt u het alstublieft, letter voor letter."
+  value_keypad_date: "Toets de dag, de maand en het jaar in, samen acht cijfers, en sluit af met een hekje."
+  value_keypad_date_month_first: "Toets de maand, de dag en het jaar in, samen acht cijfers, en sluit af met een hekje."
+  value_keypad_date_year_first: "Toets het jaar, de maand en de dag in, samen acht cijfers, en sluit af met een hekje."
+  value_keypad_time: "Toets de tijd in volgens de 24-uursklok, in vier cijfers, en sluit af met een hekje."
+  value_keypad_number: "Toets het getal in, met een sterretje voor de komma, en sluit af met een hekje."
+  verify_again: "Sorry, die gegevens komen niet overeen met de onze. Laten we het nog eens proberen."
+  verify_refused: "Sorry, ik heb uw identiteit niet kunnen bevestigen."
+  message_offer: "Helaas kan op dit moment niemand u te woord staan. Wilt u een bericht achterlaten, zodat wij u kunnen terugbellen?"
+  message_ask: "Spreekt u nu uw bericht in."
+  message_number: "Op welk nummer kunnen wij u terugbellen?"
+  message_same_number: "Zullen wij u terugbellen op het nummer waarmee u nu belt?"
+  message_taken: "Dank u wel. Ik heb het doorgegeven."
 words:
   agree: ["ja", "jawel", "jazeker", "jaja", "jep", "jup", "yes", "klopt", "dat klopt", "klopt helemaal", "inderdaad",
     "precies", "juist", "correct", "zeker", "zeker weten", "absoluut", "natuurlijk", "tuurlijk", "uiteraard", "graag",

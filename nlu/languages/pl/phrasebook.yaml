@@ -42,6 +42,23 @@ prompts:
   next_request: "Przejdźmy do kolejnej sprawy."
   resume: "Wcześniej chodziło o {name}. Czy to nadal aktualne?"
   not_covered: "W tej sprawie nie mogę pomóc."
+  value_heard: "Mam zapisane: {value}. Czy to się zgadza?"
+  value_which: "Czy ma to być {first}, czy {second}?"
+  value_invalid: "Przepraszam, nie udało się rozpoznać prawidłowej odpowiedzi."
+  value_again: "Proszę powiedzieć to jeszcze raz."
+  value_spell: "Proszę to przeliterować, litera po literze."
+  value_keypad_date: "Proszę wpisać dzień, miesiąc i rok, razem osiem cyfr, a następnie nacisnąć krzyżyk."
+  value_keypad_date_month_first: "Proszę wpisać miesiąc, dzień i rok, razem osiem cyfr, a następnie nacisnąć krzyżyk."
+  value_keypad_date_year_first: "Proszę wpisać rok, miesiąc i dzień, razem osiem cyfr, a następnie nacisnąć krzyżyk."
+  value_keypad_time: "Proszę wpisać godzinę w formacie dwudziestoczterogodzinnym, razem cztery cyfry, a następnie nacisnąć krzyżyk."
+  value_keypad_number: "Proszę wpisać liczbę, z gwiazdką zamiast przecinka, a następnie nacisnąć krzyżyk."
+  verify_again: "Niestety te dane nie zgadzają się z naszymi. Spróbujmy jeszcze raz."
+  verify_refused: "Niestety nie udało się potwierdzić tożsamości."
+  message_offer: "Niestety nikt nie może teraz odebrać. Czy przyjąć wiadomość, abyśmy mogli oddzwonić?"
+  message_ask: "Proszę teraz nagrać wiadomość."
+  message_number: "Na jaki numer mamy oddzwonić?"
+  message_same_number: "Czy mamy oddzwonić na numer, z którego jest to połączenie?"
+  message_taken: "Dziękuję. Wiadomość została przekazana."
 words:
   agree: ["tak", "no tak", "tak jest", "owszem", "zgadza się", "dokładnie", "właśnie", "no właśnie", "oczywiście",
     "jasne", "pewnie", "no pewnie", "jak najbardziej", "dobrze", "dobra", "zgoda", "racja", "potwierdzam",

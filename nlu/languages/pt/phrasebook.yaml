@@ -42,6 +42,23 @@ prompts:
   next_request: "Passemos ao seu outro pedido."
   resume: "Há pouco disse que queria {name}. Ainda pretende fazê-lo?"
   not_covered: "Nesse assunto não consigo ajudar."
+  value_heard: "Percebi: {value}. Está correto?"
+  value_which: "Quer dizer {first}, ou {second}?"
+  value_invalid: "Desculpe, não recebi uma resposta válida."
+  value_again: "Por favor, diga outra vez."
+  value_spell: "Por favor, soletre, uma letra de cada vez."
+  value_keypad_date: "Por favor, marque o dia, o mês e o ano, com oito algarismos, e depois prima a tecla cardinal."
+  value_keypad_date_month_first: "Por favor, marque o mês, o dia e o ano, com oito algarismos, e depois prima a tecla cardinal."
+  value_keypad_date_year_first: "Por favor, marque o ano, o mês e o dia, com oito algarismos, e depois prima a tecla cardinal."
+  value_keypad_time: "Por favor, marque a hora no formato de 24 horas, com quatro algarismos, e depois prima a tecla cardinal."
+  value_keypad_number: "Por favor, marque o número, com a tecla asterisco no lugar da vírgula, e depois prima a tecla cardinal."
+  verify_again: "Lamento, esses dados não correspondem aos nossos. Vamos tentar mais uma vez."
+  verify_refused: "Lamento, não consegui confirmar a sua identidade."
+  message_offer: "Lamento, de momento ninguém pode atender a sua chamada. Quer deixar uma mensagem, para lhe ligarmos de volta?"
+  message_ask: "Por favor, diga agora a sua mensagem."
+  message_number: "Para que número devemos ligar?"
+  message_same_number: "Podemos ligar-lhe para o número de onde está a ligar?"
+  message_taken: "Agradecemos. A sua mensagem foi encaminhada."
 words:
   agree: ["sim", "claro", "claro que sim", "certo", "correto", "correcto", "exato", "exacto", "exatamente",
     "exactamente", "isso", "é isso", "isso mesmo", "é isso mesmo", "pois é", "com certeza", "sem dúvida",

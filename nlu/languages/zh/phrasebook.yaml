@@ -42,6 +42,23 @@ prompts:
   next_request: "接下来看您的另一个问题。"
   resume: "您刚才提到了{name}。请问还需要吗？"
   not_covered: "抱歉，这个问题我无法为您处理。"
+  value_heard: "我记下的是{value}。请问对吗？"
+  value_which: "您是指{first}，还是{second}？"
+  value_invalid: "抱歉，我没有收到有效的回答。"
+  value_again: "请再说一遍。"
+  value_spell: "请一个字一个字地拼读。"
+  value_keypad_date: "请按日、月、年的顺序输入八位数字，按井号键结束。"
+  value_keypad_date_month_first: "请按月、日、年的顺序输入八位数字，按井号键结束。"
+  value_keypad_date_year_first: "请按年、月、日的顺序输入八位数字，按井号键结束。"
+  value_keypad_time: "请按二十四小时制输入四位数字的时间，按井号键结束。"
+  value_keypad_number: "请用按键输入，小数点请按星号键，按井号键结束。"
+  verify_again: "抱歉，这些信息与我们的记录不符。我们再试一次。"
+  verify_refused: "抱歉，未能核实您的身份。"
+  message_offer: "抱歉，目前无人接听。您需要留言，以便我们给您回电吗？"
+  message_ask: "请开始留言。"
+  message_number: "请问给您回电用哪个号码？"
+  message_same_number: "给您现在来电的这个号码回电，可以吗？"
+  message_taken: "谢谢，您的留言已转达。"
 words:
   agree: ["是", "是的", "是啊", "是呀", "对", "对的", "对啊", "对呀", "对对", "没错", "沒錯", "正确",
     "正確", "正是", "就是这个", "就是這個", "是这样", "是這樣", "嗯", "嗯嗯", "好", "好的", "好啊", "行",
