@@ -20,8 +20,9 @@ _MARKS = "\u00ad\u0300-\u036f\u064b-\u065f\u0900-\u0963"
 PIECE = re.compile(rf"\d{{1,100}}|[{SINGLE}]|(?:[^\W\d_{SINGLE}]|[{_MARKS}]){{1,100}}|[^\s\u200b]")
 _KEEPS_MARKS = re.compile(f"[{SINGLE}\u0400-\u04ff\u0900-\u0963]")
 # Letters that writers and recognisers use for one another.
-_VARIANTS = str.maketrans({"ё": "е", "ة": "ه", "ى": "ي", "’": "'", "\u00ad": None})  # noqa: RUF001
+_VARIANTS = str.maketrans({"ё": "е", "ة": "ه", "ى": "ي", "’": "'", "\u00ad": None})
 _SPELT = (*range(100), *range(100, 1000, 100), 1000, 2000)
+_PLAIN_ORDINALS = ("spellout-ordinal", "spellout-ordinal-masculine", "spellout-ordinal-native-count")
 _UNUSED_RULES = re.compile("year|days|verbose|financial")
 
 
@@ -92,7 +93,9 @@ def spellings(language: str, number: int, *, ordinal: bool = False) -> Sequence[
     if engine := _engine(language):
         with suppress(ValueError, RbnfError):
             spelt = engine.format_number(number, FormatPurpose.ORDINAL if ordinal else FormatPurpose.CARDINAL)
-            return list(dict.fromkeys([spelt.text, *spelt.text_by_ruleset.values()]))
+            texts = spelt.text_by_ruleset
+            first = next((texts[name] for name in _PLAIN_ORDINALS if name in texts), spelt.text)
+            return list(dict.fromkeys(text.replace("\u200b", "") for text in (first, *texts.values())))
     return []
 
 
@@ -101,14 +104,15 @@ def _spelt(language: str, kind: str) -> Iterator[tuple[str, int]]:
 
     if not (engine := _engine(language)):
         return
+    thousands = tuple(table(language).get("scales", {}).get("1000", ()))
     for name, rules in engine.rulesets.items():
         if rules.is_private or not re.match(f"spellout-(?:{kind})", name) or _UNUSED_RULES.search(name):
             continue
         for number in _SPELT[kind == "ordinal" :]:
             with suppress(RbnfError):
-                text = "".join(engine.iter_format_number(number, name))
-                # "Two thousand" is left to be put together, since it may be the end of "forty two thousand".
-                if text and (number < 1000 or " " not in text):
+                text = "".join(engine.iter_format_number(number, name)).replace("\u200b", "")
+                # "Two thousand" is left to be put together, since it may be the end of "a hundred and two thousand".
+                if text and (number < 1000 or not (" " in text or text.endswith(thousands))):
                     yield text, number
 
 

@@ -60,7 +60,7 @@ def key(phrase: str, language: str) -> tuple[str, ...]:
 def _tokens(text: str, language: str) -> Iterator[Token]:
     hyphens = {found.start() for found in _HYPHEN.finditer(text)}
     pieces = [_Part(plain(each[0]), *each.span()) for each in PIECE.finditer(text) if each.start() not in hyphens]
-    parts = list(_parts([piece for piece in pieces if piece.text], language))
+    parts = list(_parts([each for piece in pieces if piece.text for each in _unprefixed(piece, language)], language))
     index = 0
     while index < len(parts):
         first = parts[index]
@@ -77,6 +77,12 @@ def _tokens(text: str, language: str) -> Iterator[Token]:
         end += suffix
         yield Token(_joined(parts[index:end]), first.start, parts[end - 1].end, number, is_ordinal, digits)
         index = end
+
+
+def _unprefixed(word: _Part, language: str) -> list[_Part]:
+    if word.text[0] in listed(language, "prefixes") and word.text[1:] in number_words(language).meanings:
+        return [_Part(word.text[0], word.start, word.start + 1), _Part(word.text[1:], word.start + 1, word.end)]
+    return [word]
 
 
 def _joined(parts: Sequence[_Part]) -> str:
@@ -103,7 +109,7 @@ def _parts(pieces: Sequence[_Part], language: str) -> Iterator[_Part]:
         if first.text.isdecimal():
             found = [replace(first, meaning=Meaning(int(first.text)))]
         elif end == index:
-            found = _compound(first, language)
+            found = [_compound(first, language)]
         elif meaning := words.meanings[phrase := _joined(pieces[index:end])]:
             found = [_Part(phrase, first.start, pieces[end - 1].end, meaning)]
         else:
@@ -112,28 +118,28 @@ def _parts(pieces: Sequence[_Part], language: str) -> Iterator[_Part]:
         index, after_number = max(end, index + 1), bool(found[-1].meaning)
 
 
-def _compound(word: _Part, language: str) -> list[_Part]:
-    """The parts of "hundertzwölf". A word that is not wholly one number stays as it is."""
+def _compound(word: _Part, language: str) -> _Part:
+    """Such as "hundertzwölf". A word that is not wholly one number stays as it is."""
     words, joiners = number_words(language), listed(language, "joiners")
-    if word.text[0] in listed(language, "prefixes") and (meaning := words.meanings.get(word.text[1:])):
-        rest = _Part(word.text[1:], word.start + 1, word.end, meaning)
-        return [_Part(word.text[0], word.start, rest.start), rest]
     if not table(language).get("compounds"):
-        return [word]
+        return word
+    whole_word = word.text
+    for short, full in table(language).get("elisions", {}).items():
+        whole_word = whole_word.replace(short, full)
     # The first way that was found to reach each position.
     ways: dict[int, list[_Part]] = {0: []}
-    for start in range(len(word.text)):
-        for end in range(start + 1, len(word.text) + 1 if start in ways else 0):
-            text = word.text[start:end]
+    for start in range(len(whole_word)):
+        for end in range(start + 1, len(whole_word) + 1 if start in ways else 0):
+            text = whole_word[start:end]
             if (meaning := words.meanings.get(text)) or (start and text in joiners):
-                # Every part is put at the word's start, so that each touches the one before.
+                # Every part has the whole word's position, by which they are known to belong together.
                 ways.setdefault(end, [*ways[start], _Part(text, word.start, word.end, meaning)])
             elif text not in words.beginnings and not any(joiner.startswith(text) for joiner in joiners):
                 break
-    parts = ways.get(len(word.text))
+    parts = ways.get(len(whole_word))
     if not parts or (whole := _whole(parts, 0, language))[1] < len(parts):
-        return [word]
-    return [replace(word, meaning=Meaning(whole[0], _is_ordinal(parts[-1])))]
+        return word
+    return replace(word, meaning=Meaning(whole[0], _is_ordinal(parts[-1])))
 
 
 def _whole(parts: Sequence[_Part], start: int, language: str) -> tuple[int, int]:
