@@ -24,6 +24,7 @@ _COMMANDS = {
     "console": "Serve the web console: try the bot, read its calls, label them, and train it.",
     "dial": "Ring a running bot as Twilio would, signing with TWILIO_AUTH_TOKEN if it is set.",
     "calls": "List, show, export or erase stored calls.",
+    "messages": "List the messages that callers have left, oldest first, or mark one done.",
     "demo": "Start a bot, ring it over loopback with a synthesised caller, and show the conversation.",
     "eval": "Score text or recordings against their labels.",
     "models": "List, compare, switch and download a bot's models.",

@@ -13,7 +13,7 @@ from bot.console.jobs import BackgroundJobs
 from bot.console.logins import Logins
 from bot.console.maintenance import run_maintenance
 from bot.console.middleware import add_headers, guard
-from bot.console.pages import account, audio, calls, campaigns, labels, models, overview, review, trial
+from bot.console.pages import account, audio, calls, campaigns, labels, messages, models, overview, review, trial
 from bot.console.requests import TEMPLATES, Console, ConsoleRequest, Page, answering
 from bot.console.trial_line import TrialLine
 from bot.console.workspace import Workspace
@@ -36,7 +36,11 @@ ROUTES: tuple[tuple[str, str, Page], ...] = (
     ("GET", "/calls/{call}", calls.show),
     ("POST", "/calls/{call}/{turn}", calls.label),
     ("GET", "/audio/calls/{call}/{turn:\\d{1,6}}", audio.of_turn),
+    ("GET", "/audio/messages/{message}", audio.of_message),
     ("GET", "/audio/samples/{sample}", audio.of_sample),
+    ("GET", "/messages", messages.show),
+    ("POST", "/messages/{message}/done", messages.done),
+    ("POST", "/messages/{message}/undo", messages.undo),
     ("GET", "/review", review.show_next),
     ("POST", "/review/skipped", review.bring_back),
     ("GET", "/review/labels", labels.show),

@@ -20,6 +20,7 @@ from bot.console.middleware import USER
 from bot.console.trial_line import TrialLine
 from bot.console.workspace import BotFiles, Workspace
 from bot.errors import EXPLAINED
+from bot.records.messages import count_open
 from bot.review.comparison import Comparison
 from bot.store.handle import Store
 from collection.templates import templates_in
@@ -69,6 +70,7 @@ class ConsoleRequest:
     now: BotFiles
     # Of the address and of the form.
     given: Mapping[str, str]
+    open_messages: int = 0
 
     @property
     def store(self) -> Store:
@@ -105,13 +107,22 @@ def see(location: str) -> web.Response:
     return web.Response(status=303, headers={"Location": location})
 
 
+def _open_messages(store: Store) -> int:
+    """The page that says that the store is failing has the navigation too."""
+    try:
+        return count_open(store)
+    except DBAPIError:
+        return 0
+
+
 def answering(console: Console, page: Page) -> Handler:
     """A page that is a plain function runs on a thread, so that it holds up no call."""
 
     async def handle(request: web.Request) -> web.StreamResponse:
         form = {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
         now = await asyncio.to_thread(console.workspace.snapshot)
-        visit = ConsoleRequest(console, request, now, {**request.query, **form, **request.match_info})
+        open_messages = await asyncio.to_thread(_open_messages, console.store)
+        visit = ConsoleRequest(console, request, now, {**request.query, **form, **request.match_info}, open_messages)
         try:
             answer = page(visit) if inspect.iscoroutinefunction(page) else await asyncio.to_thread(page, visit)
             return await answer if inspect.isawaitable(answer) else answer

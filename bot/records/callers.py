@@ -8,6 +8,7 @@ from sqlalchemy import select
 
 from bot.store.handle import Store
 from bot.store.tables.calls import calls
+from bot.store.tables.messages import messages
 from bot.store.tables.review import occurrences
 from nlu.text import normalised
 from telephony.numbers import E164, with_plus
@@ -61,17 +62,28 @@ def hashed(number: str) -> str | None:
     return next(iter(_hashes(number)), None)
 
 
+def stored_form(number: str | None, caller_numbers: str) -> str | None:
+    """By the setting `records.caller_numbers`."""
+    return {"plain": number, "hashed": number and hashed(number)}.get(caller_numbers)
+
+
+def caller_keys() -> list[str]:
+    """The one to hash with comes first."""
+    keys = (os.environ.get(name, "").strip() for name in ("INTENTLINE_CALLER_KEY", "TWILIO_AUTH_TOKEN"))
+    return [key for key in keys if key]
+
+
 def stored_forms(number: str) -> list[str]:
     """All that the number may have been stored as, under either key or none."""
     return [number, *_hashes(number)]
 
 
 def _any_caller(store: Store, is_hashed: bool) -> bool:
-    """Labels remember the callers of calls that have expired."""
-    columns = (calls.c.caller, occurrences.c.caller)
+    """Labels and messages remember the callers of calls that have expired."""
+    columns = (calls.c.caller, occurrences.c.caller, messages.c.caller)
     return any(store.scalar(select(column).where(column.startswith("+") != is_hashed).limit(1)) for column in columns)
 
 
 def _hashes(number: str) -> list[str]:
-    keys = filter(None, (os.environ.get(name, "").strip() for name in ("INTENTLINE_CALLER_KEY", "TWILIO_AUTH_TOKEN")))
+    keys = caller_keys()
     return [hmac.new(key.encode(), f"caller number {number}".encode(), "sha256").hexdigest()[:32] for key in keys]

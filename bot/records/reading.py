@@ -11,12 +11,14 @@ from sqlalchemy.exc import DBAPIError
 from bot.config.folder import Bot
 from bot.errors import BotError
 from bot.records.callers import stored_forms
+from bot.records.messages import find_messages
 from bot.records.spool import Spool
 from bot.records.updates import CallOutcome
 from bot.records.writing import tidy
 from bot.store.database import open_store
 from bot.store.handle import Store
 from bot.store.tables.calls import REPLY_STEP_MS, calls, turns
+from bot.store.tables.messages import messages
 from bot.terminal import warn
 from collection.participants.status import iso_time
 from nlu.prediction.decision import Decision
@@ -142,9 +144,11 @@ def calls_named(store: Store, names: Sequence[str], with_turns: bool) -> Iterato
         batch = names[start : start + _CALLS_A_READ]
         found = {row.id: _call(row._asdict()) for row in store.rows(select(calls).where(calls.c.id.in_(batch)))}
         if with_turns:
-            found = {name: call | {"turns": []} for name, call in found.items()}
+            found = {name: call | {"turns": [], "messages": []} for name, call in found.items()}
             for row in store.rows(select(turns).where(turns.c.call.in_(list(found))).order_by(turns.c.turn)):
                 found[row.call]["turns"].append(_turn(store, row._asdict()))
+            for message in find_messages(store, messages.c.call.in_(list(found))):
+                found[message["call"]]["messages"].append(message)
         yield from (found[name] for name in batch if name in found)
 
 

@@ -7,11 +7,13 @@ from typing import Any
 import structlog
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, update
 
+from bot.records.messages import delete_messages
 from bot.records.review_items import forget_calls
 from bot.records.updates import CallOutcome, RecordUpdate, call_id
 from bot.store.handle import Store
 from bot.store.inserting import insert_if_new
 from bot.store.tables.calls import REPLY_STEP_MS, calls, turns
+from bot.store.tables.messages import messages
 from nlu.prediction.decision import Decision
 from nlu.text import searchable
 from telephony import mulaw
@@ -87,7 +89,7 @@ def _add_turn(db: Connection, call: str, key: str | None, turn: Mapping[str, Any
 
 
 def tidy(store: Store, keep_days: float) -> None:
-    """Delete the calls that have expired, and close those whose end was never told."""
+    """Delete the calls and the messages that have expired, and close the calls whose end was never told."""
     now = store.clock()
     lost = calls.c.outcome.is_(None) & (calls.c.started_at < now - _LONGEST_CALL_S)
     if _ids(store, lost):
@@ -97,12 +99,14 @@ def tidy(store: Store, keep_days: float) -> None:
         _remove_audio(store, names)
         with store.engine.begin() as db:
             _delete_rows(db, names, keep_labels=True)
+    delete_messages(store, messages.c.done_at < now - keep_days * 86400)
 
 
 def delete_calls(store: Store, condition: ColumnElement[bool]) -> int:
     """The rows' deletion is committed only once the audio is gone, so an interruption can be made good."""
     deleted = 0
     while names := _ids(store, condition):
+        delete_messages(store, messages.c.call.in_(names))
         with store.engine.begin() as db:
             deleted += _delete_rows(db, names, keep_labels=False)
             _remove_audio(store, names)

@@ -11,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.campaigns.web.routes import ParticipantRoutes
 from bot.config.environment import database_url
+from bot.server.back_office import LiveBackOffice
 from bot.server.call_handler import CallHandler, Observer
 from bot.server.carriers.twilio.webhooks import TwilioRoutes
 from bot.server.preparation import PreparedBot
@@ -32,11 +33,15 @@ async def serving(
 ) -> AsyncIterator[BotRuntime]:
     """Answers calls from when it is entered, which is once the models are loaded and warm."""
     async with AsyncExitStack() as stack:
-        shared = SharedState(stack.enter_context(open_store(prepared.bot.folder))) if database_url() else None
+        store = stack.enter_context(open_store(prepared.bot.folder)) if database_url() else None
+        shared = SharedState(store) if store else None
         runtime = BotRuntime(observe)
         stack.push_async_callback(runtime.close)
         await runtime.begin(prepared)
         handler = runtime.call_handler
+        back_office = LiveBackOffice(prepared.bot.folder, store, runtime.start_recorder)
+        stack.push_async_callback(back_office.aclose)
+        handler.back_office_for = back_office.for_caller
         if shared:
             handler.state = shared
             await stack.enter_async_context(shared.heartbeat(lambda: handler.admission.has_room))

@@ -14,14 +14,16 @@ from bot.call.line import CallEvent, CallLine, CallSetup
 from bot.call.live import run_call
 from bot.call.record import CallRecord
 from bot.config.schema import Config
+from bot.dialogue.back_office import BackOffice, MemoryBackOffice
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.context import SessionState
 from bot.dialogue.custom.host import DialogueHost
 from bot.dialogue.routing import route
+from bot.records.callers import stored_form
 from bot.records.updates import RecordSink, RecordUpdate, call_id
 from bot.server.admission import Admission
 from bot.server.state import CallState, NextStep
-from bot.server.tokens import StreamToken
+from bot.server.tokens import CallNumbers, StreamToken
 from collection.campaign import CampaignLocale
 from collection.interview.code_entry import locales_on
 from collection.interview.dialogue import interview
@@ -35,6 +37,7 @@ Observer = Callable[[CallRecord, CallEvent | None], None]
 Send = Callable[[Command], None]
 
 _STREAM_WITHIN_S = 3
+_UNKNOWN_NUMBERS = CallNumbers()
 
 log = structlog.get_logger()
 
@@ -49,7 +52,7 @@ class BotSnapshot:
 
     def language_for(self, dialled: str, spoken: str | None = None) -> str:
         config = self.catalog.config
-        return spoken if spoken and spoken in config.languages else config.numbers.get(dialled, config.languages[0])
+        return spoken if spoken and spoken in config.languages else config.language_on(dialled) or config.languages[0]
 
 
 @dataclass
@@ -60,6 +63,8 @@ class CallHandler:
     state: CallState = field(default_factory=CallState)
     campaign_service: CampaignService | None = None
     recorder: RecordSink = lambda entry: None
+    # Given the caller's number in the form in which it is stored.
+    back_office_for: Callable[[str | None], BackOffice] = lambda caller: MemoryBackOffice()
     calls_by_snapshot: Counter[BotSnapshot] = field(default_factory=Counter)
 
     @property
@@ -96,13 +101,15 @@ class CallHandler:
         spoken = sorted(locales, key=lambda locale: primary(locale.language) != primary(language or ""))
         return spoken[0].texts["trouble"] if spoken else None
 
-    async def take_call(self, token: StreamToken, events: AsyncIterator[Event], send: Send) -> NextStep:
+    async def take_call(
+        self, token: StreamToken, events: AsyncIterator[Event], send: Send, numbers: CallNumbers = _UNKNOWN_NUMBERS
+    ) -> NextStep:
         """Returns with the caller's next step on record, so the stream may then be closed."""
         snapshot = self.snapshot
         self.calls_by_snapshot[snapshot] += 1
         try:
             with self.admission.in_progress(token.carrier_call_id), metrics.CALLS_IN_PROGRESS.track_inprogress():
-                converse = self._interview if token.campaign_number else self._route
+                converse = self._interview if token.campaign_number else partial(self._route, numbers=numbers)
                 step = await converse(snapshot, token, events, send)
                 await self.state.set_next_step(token.carrier_call_id, step)
                 return step
@@ -110,12 +117,18 @@ class CallHandler:
             self.calls_by_snapshot -= Counter([snapshot])
 
     async def _route(
-        self, snapshot: BotSnapshot, token: StreamToken, events: AsyncIterator[Event], send: Send
+        self, snapshot: BotSnapshot, token: StreamToken, events: AsyncIterator[Event], send: Send, numbers: CallNumbers
     ) -> NextStep:
         catalog, config = snapshot.catalog, snapshot.catalog.config
         is_fixed = token.language in config.languages
         language = LanguageChoice(token.language or "") if is_fixed else config.call_language()
-        session = SessionState(call_id(token.carrier_call_id), token.carrier_call_id)
+        session = SessionState(
+            call_id(token.carrier_call_id),
+            token.carrier_call_id,
+            caller=numbers.caller,
+            dialled=numbers.dialled,
+            back_office=self.back_office_for(stored_form(numbers.caller, config.records.caller_numbers)),
+        )
         keep = self.keep if config.records.enabled else lambda entry: None
         record = CallRecord(token.carrier_call_id, language.current, session, catalog.words, keep)
 

@@ -5,12 +5,13 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from bot import metrics
 from bot.call.endpointing import wait_ms
 from bot.call.line import CallSetup
 from bot.campaigns.recognition import transcriber
-from bot.dialogue.capture import may_be_secret
+from bot.dialogue.secrets import may_be_secret
 from bot.dialogue.custom.host import CLEAN_UP_S, DialogueHost
 from bot.inference.backend import Inference
 from bot.inference.jobs import TurnResult
@@ -41,6 +42,7 @@ class BotRuntime:
     """`call_handler` exists once the first snapshot has been put in service."""
 
     call_handler: CallHandler
+    _bot_folder: Path
 
     def __init__(self, observe: Observer) -> None:
         self._observe = observe
@@ -93,6 +95,14 @@ class BotRuntime:
         if self._dialogues:
             self._in_background(self._retire_dialogues(self._dialogues[-1]))
         self._dialogues.append(dialogues)
+
+    def start_recorder(self) -> None:
+        """With records off, earlier calls must still expire, and so must messages from when the first is stored."""
+        records = self.call_handler.config.records
+        if not self._recorder and (records.enabled or has_store(self._bot_folder)):
+            self._recorder = Recorder(self._bot_folder, records.keep_days)
+        if self._recorder:
+            self._recorder.keep_days, self.call_handler.recorder = records.keep_days, self._recorder.keep
 
     async def close(self) -> None:
         for task in self._retiring:
@@ -147,14 +157,11 @@ class BotRuntime:
             self._in_background(self._retire_models(self._models[-1]))
         if models not in self._models:
             self._models.append(models)
-        # With records off, those that were kept earlier must still expire.
-        if not self._recorder and (config.records.enabled or has_store(prepared.bot.folder)):
-            self._recorder = Recorder(prepared.bot.folder, config.records.keep_days)
         handler = self.call_handler
-        if self._recorder:
-            self._recorder.keep_days, handler.recorder = config.records.keep_days, self._recorder.keep
         handler.snapshot, handler.campaign_service = snapshot, self._campaign_service
         handler.admission.max_calls = max_calls
+        self._bot_folder = prepared.bot.folder
+        self.start_recorder()
 
     @property
     def _newest(self) -> RunningInference:

@@ -28,7 +28,6 @@ _WAIT_S = 2.0
 _BEAT_S, _ROOM_LASTS_S, _SWEEP_EVERY_S = 0.5, 3, 60
 # Past the longest call, whose end would otherwise look like a stream that never opened.
 _USED_TOKEN_LIFE_S = 5 * 3600
-_FOR_GOOD_S = 1e10
 _THREADS = 4
 
 log = structlog.get_logger()
@@ -42,7 +41,7 @@ class SharedState(CallState):
         self._store, self._name = store, secrets.token_hex()
         self._threads = ThreadPoolExecutor(_THREADS, "state")
         self._failing = False
-        expiring.claim(store, "secret", "tokens", _FOR_GOOD_S, secrets.token_hex())
+        expiring.claim(store, "secret", "tokens", expiring.FOR_GOOD_S, secrets.token_hex())
         self.secret = expiring.read(store, "secret", "tokens")
 
     @asynccontextmanager

@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
@@ -19,11 +19,21 @@ class StreamToken:
     caller: str = ""
 
 
+@dataclass(frozen=True)
+class CallNumbers:
+    """Signed apart from the token, which the previous release's servers could not read if it had more fields."""
+
+    # In E.164. None if it is withheld, or is no telephone number.
+    caller: str | None = field(default=None, repr=False)
+    dialled: str | None = None
+
+
 class Tokens:
     def __init__(self, secret: str | None) -> None:
         """Servers that share a secret accept each other's tokens."""
         self._secret = secret.encode() if secret else secrets.token_bytes()
         self._serialiser = URLSafeTimedSerializer(self._secret, salt="intentline stream token 1")
+        self._of_numbers = URLSafeTimedSerializer(self._secret, salt="intentline call numbers 1")
 
     def pseudonym(self, number: str) -> str:
         return hmac.new(self._secret, f"caller {number}".encode(errors="replace"), "sha256").hexdigest()[:16]
@@ -38,3 +48,14 @@ class Tokens:
         except (BadData, UnicodeError):
             return None
         return token if token.carrier_call_id == carrier_call_id else None
+
+    def sign_numbers(self, numbers: CallNumbers, carrier_call_id: str) -> str:
+        return self._of_numbers.dumps([carrier_call_id, numbers.caller, numbers.dialled])
+
+    def read_numbers(self, signed: str, carrier_call_id: str) -> CallNumbers:
+        """Both are unknown if they are missing, forged or another call's. The token's life limits theirs."""
+        try:
+            call, caller, dialled = self._of_numbers.loads(signed)
+        except (BadData, UnicodeError):
+            return CallNumbers()
+        return CallNumbers(caller, dialled) if call == carrier_call_id else CallNumbers()

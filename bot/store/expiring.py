@@ -3,11 +3,16 @@
 import hashlib
 from typing import Any
 
-from sqlalchemy import JSON, Column, ColumnElement, Double, Table, Text, delete, select, update
+from sqlalchemy import JSON, Column, ColumnElement, Connection, Double, Table, Text, delete, select, update
 
 from bot.store.handle import Store
 from bot.store.inserting import insert_if_new
 from collection.tables import metadata
+
+FOR_GOOD_S = 1e10
+
+# Far above any limit that a count is compared with.
+_MOST_COUNTED = 1000
 
 entries = Table(
     "notices",
@@ -45,15 +50,25 @@ def any_but(store: Store, kind: str, about: str) -> bool:
 
 def attempt(store: Store, key: str, most: int, window_s: float) -> bool:
     """Count one, unless there have been `most` within the window."""
-    now, this = store.clock(), update(entries).where(_this("attempts", key))
+    now = store.clock()
     with store.engine.begin() as db:
-        # Writing first takes the row's lock.
-        while not (row := db.execute(this.values(until=now + window_s).returning(entries.c.value)).first()):
-            insert_if_new(db, entries, kind="attempts", subject=_hash(key), value=[], until=now + window_s)
-        recent = [moment for moment in row.value if moment > now - window_s]
+        recent = _recent(db, "attempts", key, now, window_s)
         if allowed := len(recent) < most:
-            db.execute(this.values(value=[*recent, now]))
+            db.execute(update(entries).where(_this("attempts", key)).values(value=[*recent, now]))
         return allowed
+
+
+def count(store: Store, kind: str, about: str, window_s: float) -> int:
+    """Count one, and return how many there are within the window."""
+    now = store.clock()
+    with store.engine.begin() as db:
+        moments = [*_recent(db, kind, about, now, window_s), now][-_MOST_COUNTED:]
+        db.execute(update(entries).where(_this(kind, about)).values(value=moments))
+        return len(moments)
+
+
+def forget(store: Store, kind: str, about: str) -> None:
+    store.execute(delete(entries).where(_this(kind, about)))
 
 
 def forgive(store: Store, key: str) -> None:
@@ -65,6 +80,14 @@ def forgive(store: Store, key: str) -> None:
 
 def sweep(store: Store) -> None:
     store.execute(delete(entries).where(entries.c.until < store.clock()))
+
+
+def _recent(db: Connection, kind: str, about: str, now: float, window_s: float) -> list[float]:
+    # Writing first takes the row's lock.
+    prolong = update(entries).where(_this(kind, about)).values(until=now + window_s).returning(entries.c.value)
+    while not (row := db.execute(prolong).first()):
+        insert_if_new(db, entries, kind=kind, subject=_hash(about), value=[], until=now + window_s)
+    return [moment for moment in row.value if moment > now - window_s]
 
 
 def _this(kind: str, about: str) -> ColumnElement[bool]:

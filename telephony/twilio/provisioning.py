@@ -1,7 +1,6 @@
 """Pointing one of an account's numbers at a server, through Twilio's REST API."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,12 +12,10 @@ from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
 from telephony.errors import TelephonyError
+from telephony.twilio.credentials import DEFAULT_REGION, Credentials, is_address
 
 TIMEOUT_SECONDS = 20.0
-DEFAULT_REGION = "us1"
 
-# A region's API answers only at a host that names its edge too.
-_EDGES = {"ie1": "dublin", "au1": "sydney"}
 # The client does not check that a body is JSON of the shape that it expects.
 _GARBLED = (ValueError, TypeError, AttributeError)
 
@@ -41,11 +38,11 @@ class NumberUpdate:
 
 def webhook_settings(public_url: str, fallback_url: str | None = None) -> dict[str, str]:
     """What a number must have for its calls to reach the server, under the names that Twilio gives them."""
-    if not _is_address(public_url, "https"):
+    if not is_address(public_url, "https"):
         raise TelephonyError(
             f"Twilio streams calls only over TLS, so {public_url} will not do. Give an https address with --public-url."
         )
-    if fallback_url is not None and not _is_address(fallback_url, "https", "http"):
+    if fallback_url is not None and not is_address(fallback_url, "https", "http"):
         raise TelephonyError("Give --fallback-url a whole address, such as https://backup.example.com/sorry.xml.")
     return {
         "voice_url": f"{public_url}/twilio/voice",
@@ -60,38 +57,19 @@ def webhook_settings(public_url: str, fallback_url: str | None = None) -> dict[s
 class Account:
     """One region of an account. Each has its own auth token, and its own copy of a number's settings."""
 
-    def __init__(
-        self, sid: str, token: str, api_url: str | None = None, region: str | None = None, edge: str | None = None
-    ) -> None:
-        self._token, self._is_region_chosen, self.region = token, bool(region), region or DEFAULT_REGION
-        self._client = Client(sid, token, http_client=TwilioHttpClient(timeout=TIMEOUT_SECONDS))
+    def __init__(self, credentials: Credentials) -> None:
+        self._token, self._is_region_chosen = credentials.token, bool(credentials.region)
+        self.region = credentials.region or DEFAULT_REGION
+        self._client = Client(credentials.sid, self._token, http_client=TwilioHttpClient(timeout=TIMEOUT_SECONDS))
         self._client.edge = self._client.region = None
-        if api_url:
-            self._client.api.base_url = self._client.routes.base_url = api_url
-        elif edge := _EDGES.get(self.region, edge):
-            self._client.edge, self._client.region = edge, self.region
+        if credentials.api_url:
+            self._client.api.base_url = self._client.routes.base_url = credentials.api_url
+        elif credentials.edge:
+            self._client.edge, self._client.region = credentials.edge, self.region
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str], region: str | None = None) -> Self:
-        sid, token, api_url, usual_region, edge = (
-            environment.get(f"TWILIO_{name}", "").strip()
-            for name in ("ACCOUNT_SID", "AUTH_TOKEN", "API_URL", "REGION", "EDGE")
-        )
-        region, edge = (region or usual_region).strip().lower(), edge.lower()
-        # No value is quoted, since the token may have been put in the wrong variable.
-        if not re.fullmatch(r"AC[0-9a-fA-F]{32}", sid):
-            raise TelephonyError(
-                "Set TWILIO_ACCOUNT_SID to the Account SID in Twilio's console: AC and 32 more characters."
-            )
-        if not re.fullmatch(r"[!-~]+", token):
-            raise TelephonyError("Set TWILIO_AUTH_TOKEN to the auth token in Twilio's console.")
-        if api_url and not _is_address(api_url, "https", "http"):
-            raise TelephonyError("Unset TWILIO_API_URL, or set it to an address like https://api.twilio.com.")
-        if not re.fullmatch("[a-z-]*", edge):
-            raise TelephonyError("Unset TWILIO_EDGE, or set it to one of Twilio's edges, such as dublin.")
-        if region not in ("", DEFAULT_REGION, *_EDGES) and not (edge and re.fullmatch("[a-z]{2}[0-9]", region)):
-            raise TelephonyError("Set --region or TWILIO_REGION to us1, ie1 or au1. Another needs TWILIO_EDGE too.")
-        return cls(sid, token, api_url, region, edge)
+        return cls(Credentials.from_environment(environment, region))
 
     @property
     def host(self) -> str | None:
@@ -189,11 +167,3 @@ def _refusal(error: Exception) -> tuple[int, str]:
     except (ValueError, LookupError, TypeError, AttributeError):
         reason = "no reason given"
     return getattr(response, "status_code", 0), reason
-
-
-def _is_address(url: str, *schemes: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False

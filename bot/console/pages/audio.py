@@ -8,12 +8,17 @@ from sqlalchemy import Select, select
 
 from bot.console.requests import ConsoleRequest
 from bot.store.tables.calls import turns
+from bot.store.tables.messages import messages
 from collection.tables import samples
 
 
 def of_turn(visit: ConsoleRequest) -> web.Response:
     this = (turns.c.call == visit.get("call"), turns.c.turn == int(visit.get("turn")))
     return _wav(visit, select(turns.c.audio_key).where(*this))
+
+
+def of_message(visit: ConsoleRequest) -> web.Response:
+    return _wav(visit, select(messages.c.audio_key).where(messages.c.id == visit.get("message")))
 
 
 def of_sample(visit: ConsoleRequest) -> web.Response:

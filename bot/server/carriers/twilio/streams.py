@@ -10,7 +10,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from bot import metrics
 from bot.server.call_handler import CallHandler
-from bot.server.tokens import StreamToken, Tokens
+from bot.server.tokens import CallNumbers, StreamToken, Tokens
 from telephony.errors import ProtocolError
 from telephony.events import Command, Event, Started
 from telephony.twilio import signature
@@ -50,7 +50,7 @@ class Streams:
         events = _events(socket, stream)
         self._unstarted += 1
         try:
-            token = await self._admit(events)
+            token, numbers = await self._admit(events)
         except ProtocolError as error:
             log.warning("stream refused", reason=str(error))
             metrics.STREAMS_REFUSED.inc()
@@ -62,14 +62,14 @@ class Streams:
         sending = asyncio.create_task(_send(socket, stream, commands))
         self._sockets.add(socket)
         try:
-            await self._call_handler.take_call(token, events, commands.put_nowait)
+            await self._call_handler.take_call(token, events, commands.put_nowait, numbers)
         finally:
             self._sockets.discard(socket)
             sending.cancel()
             await socket.close()
         return socket
 
-    async def _admit(self, events: AsyncIterator[Event]) -> StreamToken:
+    async def _admit(self, events: AsyncIterator[Event]) -> tuple[StreamToken, CallNumbers]:
         handler, started = self._call_handler, None
         with suppress(TimeoutError):
             started = await asyncio.wait_for(anext(events, None), _START_WITHIN_S)
@@ -87,7 +87,7 @@ class Streams:
         if not await handler.state.claim_token(token.carrier_call_id):
             handler.admission.release(token.carrier_call_id)
             raise ProtocolError("the token has been used")
-        return token
+        return token, self._tokens.read_numbers(started.parameters.get("numbers", ""), token.carrier_call_id)
 
 
 def check_signature(request: web.Request, auth_token: str | None, url: str, form: Mapping[str, object]) -> None:

@@ -9,14 +9,14 @@ import structlog
 from aiohttp import web
 
 from bot import metrics
-from bot.records.callers import hashed
+from bot.records.callers import stored_form
 from bot.records.updates import CallOutcome, RecordUpdate
 from bot.server.call_handler import CallHandler
 from bot.server.carriers.twilio.clips import ClipRoutes
 from bot.server.carriers.twilio.handover import Handover
 from bot.server.carriers.twilio.streams import Streams, check_signature, name_in_log
 from bot.server.state import NextStep
-from bot.server.tokens import StreamToken, Tokens
+from bot.server.tokens import CallNumbers, StreamToken, Tokens
 from telephony.twilio import numbers, twiml
 from telephony.twilio.stream import is_call_id
 
@@ -72,11 +72,13 @@ class TwilioRoutes:
             log.warning("call diverted", calls=handler.admission.calls)
             metrics.CALLS.labels("campaign" if for_campaign else "bot", CallOutcome.DIVERTED).inc()
             return self._hand_over(hook, None, CallOutcome.DIVERTED)
-        token = StreamToken(hook.call, handler.config.numbers.get(hook.dialled))
+        token = StreamToken(hook.call, handler.config.language_on(hook.dialled))
         if for_campaign:
             caller = self._tokens.pseudonym(hook.caller or hook.call)
             token = replace(token, campaign_number=hook.dialled, caller=caller)
         parameters = {"token": self._tokens.sign(token)}
+        if not for_campaign:
+            parameters["numbers"] = self._tokens.sign_numbers(CallNumbers(hook.caller, hook.number), hook.call)
         action = f"{self._public_url}/twilio/next" + f"?refused={refused}" * bool(refused)
         return _xml(twiml.connect(self.streams.url, parameters, action))
 
@@ -142,10 +144,10 @@ class TwilioRoutes:
         return self._hand_over(hook, await self._call_handler.state.next_step(hook.call))
 
     def _open_record(self, hook: _Webhook) -> None:
-        handler, caller = self._call_handler, hook.caller
+        handler = self._call_handler
         if handler.campaign_apology(hook.dialled):
             return
-        stored = {"plain": caller, "hashed": caller and hashed(caller)}.get(handler.config.records.caller_numbers)
+        stored = stored_form(hook.caller, handler.config.records.caller_numbers)
         opening = {"started_at": time.time(), "dialled": hook.dialled[:100], "caller": stored}
         handler.keep(RecordUpdate(hook.call, opening | {"language": handler.snapshot.language_for(hook.dialled)}))
 
