@@ -39,7 +39,9 @@ def callers_in(path):
         for row in sorted(csv.DictReader(file), key=lambda row: row["attempt"]):
             _, record, attempts = callers.setdefault(row["dialogue"], (row["language"], {}, defaultdict(list)))
             record[TYPES[row["kind"]]] = row["value"]
-            attempts[TYPES[row["kind"]]].append([(text, 0.5**rank) for rank, text in enumerate(json.loads(row["nbest"]))])
+            attempts[TYPES[row["kind"]]].append(
+                [(text, 0.5**rank) for rank, text in enumerate(json.loads(row["nbest"]))]
+            )
     return list(callers.values())
 
 

@@ -92,7 +92,10 @@ def negations(words: Sequence[Word], language: str) -> set[int]:
 @lru_cache(maxsize=64)
 def _vocabulary(language: str) -> tuple[Mapping[tuple[str, ...], list[tuple[str, str]]], set[tuple[str, ...]]]:
     table = language_table(language, SPELLING)
-    entries = [*table.items(), ("spelling_words", language_table("en", SPELLING)["spelling_words"])]
+    entries = [
+        *(each for each in table.items() if each[0] not in ("confusions", "inflections", "rhymes", "same_sounds")),
+        ("spelling_words", language_table("en", SPELLING)["spelling_words"]),
+    ]
     meanings = defaultdict(list)
     for role, listed in entries:
         for characters, texts in listed.items() if isinstance(listed, dict) else [("", listed)]:

@@ -23,7 +23,7 @@ from nlu.values.types.postcode import alphabet_of
 _MOST_HYPOTHESES, _LONGEST_TEXT, _LONGEST_FIELD = 20, 300, 100
 # Of one hypothesis: "at three" has two, and a mangled date may have more.
 _MOST_READINGS = 4
-_ALIKE_NAME, _ALIKE_WORD = 0.75, 0.6
+_ALIKE_NAME, _ALIKE_WORD = 0.8, 0.5
 
 Matcher = Callable[[str], bool]
 
@@ -44,14 +44,18 @@ def matcher(type_name: str, request: Request, context: Context) -> Matcher:
         compare = _postcodes(heard, texts, context.locale.language)
     else:
         compare = _exact(type_name, heard)
-    return lambda expected: isinstance(expected, str) and 0 < len(expected.strip()) <= _LONGEST_FIELD and compare(expected)
+    return lambda expected: (
+        isinstance(expected, str) and 0 < len(expected.strip()) <= _LONGEST_FIELD and compare(expected)
+    )
 
 
 def _last_values(type_name: str, text: str, context: Context) -> Sequence[str]:
     kind = type_named(type_name)
     mentions = kind.find(text, context)
     last_start = max((mention.start for mention in mentions), default=0)
-    rivals: list[Mention] = sorted((each for each in mentions if each.end > last_start), key=lambda each: -each.likelihood)
+    rivals: list[Mention] = sorted(
+        (each for each in mentions if each.end > last_start), key=lambda each: -each.likelihood
+    )
     values = [value for mention in rivals for value in mention.readings if allows(kind, value, context)]
     # The rivals of a choice are the other choices that were named.
     return [] if type_name == "choice" and len(values) > 1 else values[:_MOST_READINGS]
@@ -71,15 +75,20 @@ def _characters(text: str) -> str:
 def _postcodes(heard: set[str], texts: Sequence[str], language: str) -> Matcher:
     exact = set(map(_characters, heard))
     near = set(exact)
+    sounds = {ord(each): group[0] for group in language_table(language, SPELLING).get("rhymes", ()) for each in group}
     for text in texts:
         found = list(runs(words_of(text, language), language, alphabet_of(language)))
         near.update(value for run in found[-1:] for value, _ in run.readings[:_MOST_READINGS])
+        # A word that was not understood splits the postcode, and counts as the one mistake.
+        near.add("".join(run.readings[0][0] for run in found))
 
     def compare(expected: str) -> bool:
         wanted = _characters(expected)
         if wanted in exact or len(wanted) < 5:
             return wanted in exact
-        return any(Levenshtein.distance(each, wanted, score_cutoff=1) <= 1 for each in near)
+        # One mistake of any kind, and where there are letters a second, if it is between two that sound alike.
+        close = (each for each in near if Levenshtein.distance(each, wanted) <= (1 if wanted.isdigit() else 2))
+        return any(Levenshtein.distance(each.translate(sounds), wanted.translate(sounds)) <= 1 for each in close)
 
     return compare
 
@@ -91,9 +100,15 @@ def _names(heard: set[str], language: str) -> Matcher:
         words = _sounds(expected, language)
         close = (each for each in said if Indel.normalized_similarity(each, "".join(words)) >= _ALIKE_NAME)
         # Each word must be like its own, or a long surname would let in the whole family.
-        return any(min(map(Indel.normalized_similarity, divided(each, words), words)) >= _ALIKE_WORD for each in close)
+        return any(min(map(_likeness, divided(each, words), words)) >= _ALIKE_WORD for each in close)
 
     return compare
+
+
+def _likeness(heard: str, wanted: str) -> float:
+    """One vowel for another counts as half a mistake."""
+    outlines = [re.sub("[AEIOUY]+", "A", word) for word in (heard, wanted)]
+    return (Levenshtein.normalized_similarity(heard, wanted) + Levenshtein.normalized_similarity(*outlines)) / 2
 
 
 def _sounds(name: str, language: str) -> list[str]:

@@ -36,7 +36,9 @@ def _swapped(words: Sequence[Word], before: str, language: str, is_name: bool) -
 
 
 def _placed(words: Sequence[Word], before: str, language: str, is_name: bool) -> list[str]:
-    places = [(each.start, each.end, -1 if each.role == "last" else 0) for each in phrases(words, language, "first", "last")]
+    places = [
+        (each.start, each.end, -1 if each.role == "last" else 0) for each in phrases(words, language, "first", "last")
+    ]
     # "1ST" is part of a postcode.
     ordinals = [at for at, word in enumerate(words) if word.is_ordinal and not word.written.isupper()]
     places += [(at, at + 1, int(words[at].digits[:3]) - 1) for at in ordinals]

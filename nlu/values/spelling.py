@@ -50,7 +50,9 @@ def symbols(language: str) -> tuple[str, ...]:
     table = language_table(language, SPELLING)
     tables = [table.get(role, {}) for role in LETTER_TABLES] + [language_table("en", SPELLING)["spelling_words"]]
     listed = [word.lower() for each in tables for words in each.values() for word in words]
-    return tuple(word for word in dict.fromkeys([*"abcdefghijklmnopqrstuvwxyz", *listed]) if not re.search("[ -]", word))
+    return tuple(
+        word for word in dict.fromkeys([*"abcdefghijklmnopqrstuvwxyz", *listed]) if not re.search("[ -]", word)
+    )
 
 
 def spoken(value: str, language: str) -> str:
@@ -97,14 +99,16 @@ def pieces(words: Sequence[Word], language: str, is_name: bool = False) -> list[
         found += _explained(words, at, found, listed)
         # "Double U" is one letter sooner than two, and "X-ray" sooner than four.
         longest = max((each.end for each in found if each.likelihood >= PLAIN), default=0)
-        found = [each if each.end >= longest else Piece(each.end, each.characters, each.likelihood / 2) for each in found]
+        found = [
+            each if each.end >= longest else Piece(each.end, each.characters, each.likelihood / 2) for each in found
+        ]
         lattice[at] = sorted(found, key=lambda each: -each.likelihood)
     return lattice[:-1]
 
 
 def _simple_pieces(words: Sequence[Word], at: int, listed: list[Phrase], language: str, is_name: bool) -> list[Piece]:
     word = words[at]
-    if not re.search(rf"[\w{UNSPACED}]", word.text):
+    if not listed and not re.search(rf"[\w{UNSPACED}]", word.text):
         return [Piece(at + 1, "")]
     near = [each for each in words[max(at - 1, 0) : at + 2] if each is not word and each.digits]
     is_joined = any(word.start == each.end or word.end == each.start for each in near) and word.text.isascii()
@@ -113,11 +117,21 @@ def _simple_pieces(words: Sequence[Word], at: int, listed: list[Phrase], languag
     found = []
     if word.digits and not word.is_ordinal:
         found.append(Piece(at + 1, word.digits))
+        # A pause in "seven hundred and ninety-two" is written "700 92".
+        rest = words[at + 1].digits if at + 1 < len(words) else ""
+        if rest[:1] > "0" and word.digits[0] != "0" and word.digits.endswith("0" * len(rest)):
+            found.append(Piece(at + 2, word.digits[: -len(rest)] + rest, _SHORT_WORD))
     elif word.text.isalnum() and (written := _as_written(word, language, is_name)):
         if is_literal or len(written) == 1 or word.text[0].isdigit():
-            found.append(Piece(at + 1, written, 1 if is_literal or not listed or word.text.isascii() else 0.9))
+            # The Italian "è" is no letter, and the Czech "é" is the name of another.
+            is_other = listed and not (is_literal or word.text.isascii())
+            found.append(Piece(at + 1, written, _SOUND_ALIKE if is_other else 1))
         elif len(written) <= 3 and not any(each.role in ("negations", "stops") for each in listed):
-            found.append(Piece(at + 1, written, _SHORT_WORD if listed or re.search("[AEIOUY]", written) else 0.9))
+            found.append(
+                Piece(
+                    at + 1, written, 0.9 if not listed and re.fullmatch("[B-DF-HJ-NP-TV-XZ]+", written) else _SHORT_WORD
+                )
+            )
     is_letter = bool(found and found[0].likelihood >= PLAIN) or any(each.role in LETTER_TABLES for each in listed)
     for phrase in sorted(listed, key=lambda each: each.role != "own_letters"):
         scale = 0.5 if is_literal and phrase.end == at + 1 else 1
@@ -128,7 +142,9 @@ def _simple_pieces(words: Sequence[Word], at: int, listed: list[Phrase], languag
         elif phrase.role in _SILENT or phrase.role == "sorry":
             rivalled = _SOUND_ALIKE if is_letter and phrase.end == at + 1 and phrase.role != "endings" else 1
             found.append(Piece(phrase.end, RESTART if phrase.role == "sorry" else "", scale * rivalled))
-    return found if is_name else _with_zeros(found, is_among_digits=bool(near) and not is_joined)
+    # "Oh" is a zero beside a digit, and a bare "o" between two.
+    is_zero = word.written.islower() and not is_joined and len(word.text) <= 2 < len(word.text) + len(near)
+    return found if is_name else _with_zeros(found, is_zero)
 
 
 def _as_written(word: Word, language: str, is_name: bool) -> str:
@@ -140,18 +156,24 @@ def _as_written(word: Word, language: str, is_name: bool) -> str:
         return ""
     # Capitals of another alphabet, which a recogniser writes for the Latin letters that sound like them.
     names = [phrases_at([Word(each, each, 0, 1)], 0, language) for each in word.text]
-    letters = [next((each.characters for each in some if each.role in ("letters", "sound_alikes")), "") for some in names]
+    letters = [
+        next((each.characters for each in some if each.role in ("letters", "sound_alikes")), "") for some in names
+    ]
     return "".join(letters) if all(letters) else ""
 
 
-def _with_zeros(found: list[Piece], is_among_digits: bool) -> list[Piece]:
+def _with_zeros(found: list[Piece], is_zero: bool) -> list[Piece]:
     both = []
     for piece in found:
         end, characters, likelihood = piece.end, piece.characters, piece.likelihood
-        both.append(piece)
-        for old, new, share in (("O", "0", 0.9 if is_among_digits else _ZERO_FOR_O), ("0", "O", _O_FOR_ZERO)):
+        both.append(Piece(end, "O", likelihood * 0.9) if is_zero and characters == "O" else piece)
+        for old, new, share in (("O", "0", 1 if is_zero else _ZERO_FOR_O), ("0", "O", _O_FOR_ZERO)):
             if old in characters:
-                swaps = (characters.replace(old, new, 1), new.join(characters.rsplit(old, 1)), characters.replace(old, new))
+                swaps = (
+                    characters.replace(old, new, 1),
+                    new.join(characters.rsplit(old, 1)),
+                    characters.replace(old, new),
+                )
                 both += [Piece(end, each, likelihood * share) for each in dict.fromkeys(swaps)]
     return both
 
@@ -172,7 +194,10 @@ def _explained(words: Sequence[Word], at: int, found: list[Piece], listed: list[
         for link in listed[piece.end]:
             if link.role == "as_in" and (example := example_at(link.end)):
                 agrees = bare(example[1]) == bare(piece.characters) or not example[1].isascii()
-                explained.append(Piece(example[0], piece.characters) if agrees else Piece(*example, 0.5))
+                if agrees:
+                    explained.append(Piece(example[0], piece.characters))
+                elif len(words[at].text) <= 3 and any(each.role == "spelling_words" for each in listed[link.end]):
+                    explained.append(Piece(*example, 0.7))
     if example := example_at(at):
         for link in (each for each in listed[example[0]] if each.role == "of"):
             named = [each for each in listed[link.end] if each.role == "letters"]
@@ -198,20 +223,23 @@ def _run(words: Sequence[Word], lattice: list[list[Piece]], start: int, end: int
     if not said:
         return None
     first, last = said[0], lattice[said[-1]][0].end
+    is_whole_text = start == 0 and end == len(words)
     beams: dict[int, dict[str, float]] = {start: {"": 1}}
     for at in range(start, end):
         options = lattice[at]
         if not first <= at < last:
-            in_sentence = start > 0 if at < first else end < len(words)
-            options = [*options, Piece(at + 1, "", 0.95 if in_sentence else 0.2)]
+            # In a sentence, a doubtful word at either end is likelier to be just a word.
+            options = [Piece(at + 1, "", 0.2 if is_whole_text else 1), *options]
         for before, likelihood in _best(beams.pop(at, {})):
             for piece in options:
                 beam, after = beams.setdefault(piece.end, {}), before + piece.characters
                 if len(after) <= _LONGEST_VALUE:
                     beam[after] = max(beam.get(after, 0), likelihood * piece.likelihood)
-    readings = [(value, likelihood) for said, likelihood in _best(beams.get(end, {})) for value in _amended(said) if value]
+    readings = [
+        (value, likelihood) for said, likelihood in _best(beams.get(end, {})) for value in _amended(said) if value
+    ]
     count = sum(len(lattice[at][0].characters) for at in plain)
-    return Run(first, last, count, start == 0 and end == len(words), readings) if readings else None
+    return Run(first, last, count, is_whole_text, readings) if readings else None
 
 
 def _best(beam: dict[str, float]) -> list[tuple[str, float]]:

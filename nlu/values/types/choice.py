@@ -1,13 +1,14 @@
 """One of a list of choices, by its key or a synonym, anywhere in a sentence."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
-from nlu.values.alphabet import Word, bare, phrases, words_of
+from nlu.languages import language_table
+from nlu.values.alphabet import SPELLING, Word, bare, phrases, words_of
 from nlu.values.base import Context, Mention, ValueType
 
 _INFLECTED, _MISHEARD, _PARTIAL = 0.9, 0.7, 0.6
@@ -60,6 +61,7 @@ def _matches(words: Sequence[Word], context: Context) -> Iterator[_Match]:
     kept = [(at, text) for at, text in enumerate(_texts(words)) if text not in "-.,"]
     texts = [text for _, text in kept]
     common = {each.start for each in phrases(words, language, "fillers", "stops", "negations", "sorry")}
+    endings = {"", *map(bare, language_table(language, SPELLING).get("inflections", ()))}
     whole, partial = [], []
     for choice, synonyms in context.limits.choices.items():
         for wording in {_wording(phrase, language) for phrase in (choice, *synonyms)} - {()}:
@@ -71,7 +73,7 @@ def _matches(words: Sequence[Word], context: Context) -> Iterator[_Match]:
                     if "".join(heard) == wanted:
                         whole.append(_Match(choice, kept[at][0], kept[end - 1][0] + 1, 1))
                     elif end - at == size and kept[at][0] not in common and heard[0][0] == wanted[0]:
-                        likelihood = min(map(_likeness, heard, wording))
+                        likelihood = min(map(_likeness, heard, wording, repeat(endings)))
                         if likelihood >= (_MISHEARD if context.asked else _INFLECTED):
                             whole.append(_Match(choice, kept[at][0], kept[end - 1][0] + 1, likelihood))
                 is_telling = len(texts[at]) > 3 or texts[at].isdigit()
@@ -86,16 +88,17 @@ def _matches(words: Sequence[Word], context: Context) -> Iterator[_Match]:
     yield from (each for each in partial if counts[each.choice] == max(counts.values()))
 
 
-def _likeness(heard: str, wanted: str) -> float:
+def _likeness(heard: str, wanted: str, endings: set[str]) -> float:
     if heard == wanted:
         return 1
     shorter, longer = sorted((len(heard), len(wanted)))
-    if shorter < 4 or not (heard.isalpha() and wanted.isalpha()):
-        return _INFLECTED if shorter == 3 and heard == f"{wanted}s" else 0
-    stem = len(os.path.commonprefix([heard, wanted]))
-    if stem >= max(4, shorter - 2, longer - 3):
+    if shorter < 3 or not (heard.isalpha() and wanted.isalpha()):
+        return 0
+    stem = Prefix.similarity(heard, wanted)
+    if any(heard[cut:] in endings and wanted[cut:] in endings for cut in range(3, stem + 1)):
         return _INFLECTED
-    return _MISHEARD if Levenshtein.distance(heard, wanted) <= (longer - 1) // 4 else 0
+    is_near = Levenshtein.distance(heard, wanted) <= (longer - 1) // 4
+    return _MISHEARD if is_near or stem >= max(4, shorter - 2, longer - 3) else 0
 
 
 def _best_at_each_place(matches: list[_Match]) -> list[list[_Match]]:
@@ -104,7 +107,7 @@ def _best_at_each_place(matches: list[_Match]) -> list[list[_Match]]:
     for match in sorted(matches, key=lambda each: (each.first - each.last, -each.likelihood)):
         rivals = next((taken[at] for at in range(match.first, match.last) if at in taken), None)
         if rivals is None:
-            taken.update(dict.fromkeys(range(match.first, match.last), [match]))  # noqa: RUF024 (one list, shared)
+            taken.update(zip(range(match.first, match.last), repeat([match])))
         elif (match.first, match.last, match.likelihood) == (rivals[0].first, rivals[0].last, rivals[0].likelihood):
             rivals.append(match)
     return [taken[at] for at in sorted(taken) if taken[at][0].first == at]
@@ -117,7 +120,11 @@ def _by_position(words: Sequence[Word], context: Context) -> list[list[_Match]]:
     said += [(each.start, each.end, len(choices)) for each in phrases(words, context.locale.language, "last")]
     if len(words) > 8:
         return []
-    return [[_Match(choices[nth - 1], first, last, _PARTIAL)] for first, last, nth in sorted(said) if 0 < nth <= len(choices)]
+    return [
+        [_Match(choices[nth - 1], first, last, _PARTIAL)]
+        for first, last, nth in sorted(said)
+        if 0 < nth <= len(choices)
+    ]
 
 
 def _denied(words: Sequence[Word], places: list[list[_Match]], language: str) -> set[int]:

@@ -1,12 +1,14 @@
 """A postcode, in the shape that the language tag's region gives it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from babel.core import get_global
 
 from nlu.data.labels import primary
-from nlu.values.alphabet import negations, places_after, words_of
+from nlu.languages import language_table
+from nlu.values.alphabet import SPELLING, negations, places_after, words_of
 from nlu.values.base import Context, Mention, ValueType
 from nlu.values.respelling import respelt
 from nlu.values.spelling import PLAIN, runs, shortfall, spoken
@@ -32,6 +34,16 @@ _SHAPES = (
     (r"(\d{3}|\d{5,6})", "", "TW"),
 )
 _ANY_SHAPE = r"((?=.*\d)[A-Z\d]{3,10})"
+
+# British postcodes keep to these areas and last letters. Others are still taken, since areas can be added.
+_BRITISH_AREAS = (
+    "AB AL B BA BB BD BF BH BL BN BR BS BT BX CA CB CF CH CM CO CR CT CV CW DA DD DE DG DH DL DN DT DY E EC EH EN EX "
+    "FK FY G GL GU GY HA HD HG HP HR HS HU HX IG IM IP IV JE KA KT KW KY L LA LD LE LL LN LS LU M ME MK ML N NE NG NN "
+    "NP NR NW OL OX PA PE PH PL PO PR RG RH RM S SA SE SG SK SL SM SN SO SP SR SS ST SW SY TA TD TF TN TQ TR TS TW UB "
+    "W WA WC WD WF WN WR WS WV YO ZE"
+)
+_USUAL_BRITISH = re.compile(rf"({_BRITISH_AREAS.replace(' ', '|')})\d\w? \d[^CIKMOV]{{2}}")
+_UNUSUAL, _REPAIRED = 0.4, 0.2
 
 
 @lru_cache(maxsize=64)
@@ -59,14 +71,27 @@ def _find(text: str, context: Context) -> list[Mention]:
     negated, cued = negations(words, language), places_after(words, language, "postcode_cues", 4)
     mentions = []
     for run in runs(words, language, alphabet_of(language)):
-        fitting = ((value, likelihood) for each, likelihood in run.readings if (value := _canonical(each, context)))
-        value, likelihood = next(fitting, ("", 0))
+        readings = [*run.readings, *(_repairs(*run.readings[0], language) if context.asked else ())]
+        fitting = ((value, likelihood) for each, likelihood in readings if (value := _canonical(each, context)))
+        value, likelihood = max(fitting, key=lambda each: each[1] * _prior(each[0], language), default=("", 0))
         start, end = words[run.first].start, words[run.last - 1].end
         # Digits alone could be any number, unless they are written with the hyphen.
         stands_out = likelihood >= PLAIN and (value.isupper() or ("-" in value and text[start:end] == value))
         if value and run.first not in negated and (context.asked or stands_out or run.first in cued):
             mentions.append(Mention((value,), start, end, likelihood))
     return mentions
+
+
+def _prior(value: str, language: str) -> float:
+    return _UNUSUAL if _shape(language) == _SHAPES[0][:2] and not _USUAL_BRITISH.fullmatch(value) else 1
+
+
+def _repairs(characters: str, likelihood: float, language: str) -> Iterator[tuple[str, float]]:
+    """One letter was written twice, or one character was taken for another that sounds like it."""
+    confusions = language_table(language, SPELLING).get("confusions", {})
+    for at, each in enumerate(characters):
+        others = confusions.get(each, []) + [""] * (each.isalpha() and characters[at + 1 : at + 2] == each)
+        yield from ((characters[:at] + other + characters[at + 1 :], likelihood * _REPAIRED) for other in others)
 
 
 def _keyed(keys: str, context: Context) -> list[str]:
