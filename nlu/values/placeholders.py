@@ -8,6 +8,8 @@ from babel.lists import format_list
 
 from nlu.values import TYPE_NAMES, formats, units
 from nlu.values.base import Locale
+from nlu.values.currencies import local_currency
+from nlu.values.decimals import babel_locale
 
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 
@@ -16,6 +18,7 @@ _NO_VALUE = re.compile(r"[\s\[\]<>]*(nan|NaN|NAN|NaT|None|-?inf|-?Infinity|null|
 # That pattern takes quadratic time.
 _LONGEST_CHECKED = 600
 _QUANTITIES = ("", "digits", "number", "amount")
+_STYLES = {"date": ("short", "long", "weekday"), "birth_date": ("weekday",), "name": ("spelt",), "number": ("ordinal",)}
 
 
 class MissingValue(Exception):
@@ -38,7 +41,10 @@ def format_problem(format: str) -> str | None:
             return None
         return f"The plural '{format}' lacks a word. Give one on each side of every |, as in day|days."
     name, _, style = format.strip().partition(" ")
-    if name in TYPE_NAMES or (not style and (name == "ordinal" or units.is_currency(name))):
+    if name in TYPE_NAMES and style:
+        allowed = [name, *(f"{name} {each}" for each in _STYLES.get(name, ()))]
+        return None if format.strip() in allowed else f"There is no format '{format}'. Use {' or '.join(allowed)}."
+    if not style and (name in (*TYPE_NAMES, "ordinal") or units.is_currency(name)):
         return None
     return (
         f"There is no format '{format}'. Use a type ({', '.join(TYPE_NAMES)}), ordinal, "
@@ -51,10 +57,10 @@ def fill(
 ) -> str:
     """`types` has the names that the caller gave. Unless `spoken`, values are written as the locale writes them."""
     before, *parts = PLACEHOLDER.split(template)
-    texts, fields = [before], []
+    texts, fields, signs = [before], [], units.currencies(locale.language, local_currency(locale))
     for name, format, after in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        field = _field(name, (format or "").strip(), values, types)
-        if not (field.format or field.kind or field.items[1:]) and field.items[0] in units.currencies(locale.language):
+        field = _field(name, (format or "").strip(), values.get(name), types.get(name, ""), locale.language)
+        if not (field.format or field.kind or field.items[1:]) and field.items[0] in signs:
             # As in "{balance} {currency}", where it counts as a sign beside the other placeholder.
             texts[-1] += field.items[0] + after
         else:
@@ -70,13 +76,12 @@ def fill(
     return "".join(pieces) + before
 
 
-def _field(name: str, format: str, values: Mapping[str, object], types: Mapping[str, str]) -> _Field:
-    value = values.get(name)
+def _field(name: str, format: str, value: object, kind: str, language: str) -> _Field:
     items = value if isinstance(value, list | tuple) else [value]
     if not items or any(map(_is_missing, items)):
         raise MissingValue(f"{{{name}}}")
-    texts = [formats.plain(item) if isinstance(item, float) and format != "text" else str(item) for item in items]
-    return _Field(texts, format, types.get(name, ""))
+    texts = [str(item) if format == "text" else formats.as_text(item, kind, language) for item in items]
+    return _Field(texts, format, kind)
 
 
 def _is_missing(value: object) -> bool:
@@ -90,11 +95,16 @@ def _between(before: str, field: _Field, after: str, locale: Locale, spoken: boo
     language, format = locale.language, field.format or field.kind
     is_quantity = field.format in ("", "number") and field.kind in _QUANTITIES
     is_money = is_quantity or field.format == "amount" or units.is_currency(field.format)
-    sign = units.currency_beside(before, after, language) if is_money else None
+    sign = units.currency_beside(before, after, language, local_currency(locale)) if is_money else None
     if sign and all(formats.amount(item, sign.currency, language) for item in field.items):
         before, after = sign.before, sign.after
         format = format if units.is_currency(format) else sign.currency
     elif is_quantity and field.items[-1] == "1":
         after = units.with_singular(after, language)
+    elif not field.format and not field.kind and units.opens_with_half_of_day(after, language):
+        # In "{time} pm", 03:30 is not on the 24-hour clock.
+        format = "text"
+    elif spoken and all(formats.is_time(item, format, locale) for item in field.items):
+        before, after = units.without_hour_words(before, after, language)
     words = [formats.formatted(item, format, locale, spoken) for item in field.items]
-    return before, format_list(words, "or", units.cldr(language)), after
+    return before, format_list(words, "or", babel_locale(language)), after

@@ -1,8 +1,7 @@
-"""What stands beside a number in a sentence: a currency's sign, or the name of a unit."""
+"""What stands beside a number in a sentence: a currency's sign, the name of a unit, or a word for the hour."""
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,8 +9,8 @@ import babel
 from babel import numbers
 from babel.core import get_global
 
-from nlu.data.labels import primary
 from nlu.languages import language_table
+from nlu.values.decimals import babel_locale
 
 UNITS = "units.toml"
 # As in "ALL {count} of them". These count only where they are the region's own.
@@ -26,48 +25,30 @@ class Sign:
     after: str
 
 
-@cache
-def cldr(language: str) -> babel.Locale:
-    for tag in (language, primary(language)):
-        with suppress(ValueError, babel.UnknownLocaleError):
-            return babel.Locale.parse(tag, sep="-")
-    return babel.Locale("en")
-
-
-def region(language: str) -> str | None:
-    return next((part.upper() for part in language.split("-")[1:] if len(part) == 2), None)
-
-
-def home_currency(language: str) -> str | None:
-    return next(iter(numbers.get_territory_currencies(region(language) or "ZZ")), None)
-
-
 def is_currency(code: str) -> bool:
     return code in get_global("all_currencies")
 
 
 @cache
-def currencies(language: str) -> Mapping[str, str]:
+def currencies(language: str, home: str) -> Mapping[str, str]:
     """The currency that each sign or code means here: "$" is not the same in Australia as in the United States."""
     regions = get_global("territory_currencies").values()
     codes = {code for each in regions for code, _, end, is_tender in each if is_tender and not end}
     codes -= _CODES_THAT_ARE_WORDS
     signs = {code: code for code in codes}
-    for locale in (cldr("en"), cldr(language)):
+    for locale in (babel_locale("en"), babel_locale(language)):
         signs |= {sign: code for code, sign in locale.currency_symbols.items() if code in codes}
-    if home := home_currency(language):
-        signs |= {home: home, numbers.get_currency_symbol(home, cldr(language)): home}
-    return signs
+    return signs | {home: home, numbers.get_currency_symbol(home, babel_locale(language)): home}
 
 
-def currency_beside(before: str, after: str, language: str) -> Sign | None:
-    leading, trailing, scale = _sign_patterns(language)
+def currency_beside(before: str, after: str, language: str, home: str) -> Sign | None:
+    leading, trailing, scale = _sign_patterns(language, home)
     if scale.match(after):
         return None
     if found := leading.search(before):
-        return Sign(currencies(language)[found[1]], before[: found.start()], after)
+        return Sign(currencies(language, home)[found[1]], before[: found.start()], after)
     if found := trailing.match(after):
-        return Sign(currencies(language)[found[1]], before, after[found.end() :])
+        return Sign(currencies(language, home)[found[1]], before, after[found.end() :])
     return None
 
 
@@ -86,11 +67,26 @@ def with_singular(after: str, language: str) -> str:
     return "".join(parts)
 
 
+def without_hour_words(before: str, after: str, language: str) -> tuple[str, str]:
+    """The texts on each side of a spoken time, which has its own "Uhr" or "las"."""
+    table = language_table(language, UNITS)
+    if pattern := table.get("before_time"):
+        before = re.sub(rf"(?i)\b(?:{pattern})\s\Z", "", before)
+    if pattern := table.get("after_time"):
+        after = re.sub(rf"\A\s?(?:{pattern})(?!\w)", "", after)
+    return before, after
+
+
+def opens_with_half_of_day(after: str, language: str) -> bool:
+    pattern = language_table(language, UNITS).get("half_of_day")
+    return bool(pattern and re.match(rf"(?i)\s?(?:{pattern})(?!\w)", after))
+
+
 @cache
-def _sign_patterns(language: str) -> tuple[re.Pattern[str], ...]:
+def _sign_patterns(language: str, home: str) -> tuple[re.Pattern[str], ...]:
     """A sign before a number; one after it; and a multiplier after it, as in "£{n} million" and "${n}k"."""
-    signs = "|".join(map(re.escape, sorted(currencies(language), key=len, reverse=True)))
-    compact = cldr(language).compact_decimal_formats["long"].values()
+    signs = "|".join(map(re.escape, sorted(currencies(language, home), key=len, reverse=True)))
+    compact = babel_locale(language).compact_decimal_formats["long"].values()
     scales = {re.escape(word) for each in compact for form in each.values() for word in _words(form.pattern)}
     return (
         re.compile(rf"(?<![A-Za-z0-9])(?<![0-9]\s)({signs})\s?\Z"),
@@ -102,7 +98,7 @@ def _sign_patterns(language: str) -> tuple[re.Pattern[str], ...]:
 @cache
 def _singulars(language: str) -> Mapping[str, str]:
     singulars: dict[str, str] = {}
-    for forms in _plural_forms(cldr(language)):
+    for forms in _plural_forms(babel_locale(language)):
         one = _words(forms.get("one", ""))
         for words in map(_words, forms.values()):
             if len(words) == len(one):
