@@ -13,7 +13,6 @@ from nlu.languages import language_table
 from nlu.values.grammar import Grammar, Parser
 from nlu.values.numerals import Token, tokens
 
-_JOINERS = frozenset("-'’")
 _SHARED = {
     "separator": ["/|-|.|,|:"],
     "day": ["{day:1-31} [.] | {day:1-31th} [.] | {zero} {day:1-9}"],
@@ -22,14 +21,14 @@ _SHARED = {
     "marked_day": ["{before_day} {day} [{after_day}] | {day:1-31th} [{after_day}] | {day} {after_day}"],
     "short_year": ["{year:00-99} | {zero} {year:0-9}"],
     "long_year": [
-        "{year:1900-2699} | {year:19-20*100} {short_year}",
+        "{year:1900-2699} | {year:19-20*100} [-] {short_year}",
         "{year:1-2*1000} {year:0-9*100} {year:0-9*10} {year:0-9}",
     ],
     "year": ["[{before_year}] {long_year} [{after_year}] | {other_year}"],
     "any_year": ["{year} | [{before_year}] {short_year} [{after_year}]"],
     "first": ["{first:1-31} | {first:1-31th} | {zero} {first:1-9}"],
     "second": ["{second:1-31} | {second:1-31th} | {zero} {second:1-9}"],
-    "day_and_month": ["{the_day} [{of}|-] {month} | {month} [,] {the_day} | {the_day} {numbered_month}"],
+    "day_and_month": ["{the_day} [{of}|-] {month} | {month} ({the_day} | , {marked_day}) | {the_day} {numbered_month}"],
     "calendar": [
         "{day_and_month} [[,|-|.] {year}] | {year} [,] {day_and_month}",
         "{day_and_month} [,|-] [{before_year}] {short_year} [{after_year}] > asked=1",
@@ -134,5 +133,6 @@ def _words(text: str, language: str) -> list[Token]:
         else token
         for start, end in pairwise(cuts)
         for token in tokens(text[start:end], language)
-        if token.text not in _JOINERS or not text[: start + token.start][-1:].isalpha()
+        if token.text not in ("'", "’")
+        and not (token.text == "-" and text[start + token.start - 1 : start + token.start].isalpha())
     ]

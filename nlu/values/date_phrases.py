@@ -10,7 +10,8 @@ from nlu.values.grammar import Fields, Parser
 Kind = Literal["date", "time"]
 
 # In tokens. Of two ways to cover as many tokens, the one with fewer and plainer phrases is taken.
-_PHRASE_COST, _DOUBT_COST = 0.1, 0.02
+_PHRASE_COST, _UNWANTED_COST = 0.1, 0.015
+_DOUBT_COSTS = {"closed": 0.01, "cued": 0.02, "asked": 0.03}
 # Of a bare number in an answer that runs on into other words, which it may be counting.
 _RUNS_ON = 0.4
 
@@ -26,8 +27,8 @@ class Phrase:
 
     @property
     def worth(self) -> float:
-        doubts = sum(flag in self.fields for flag in ("cued", "closed", "asked")) + (self.likelihood < 1)
-        return self.end - self.start - _PHRASE_COST - _DOUBT_COST * doubts
+        doubts = sum(cost for flag, cost in _DOUBT_COSTS.items() if flag in self.fields)
+        return self.end - self.start - _PHRASE_COST - doubts
 
     def span(self, parser: Parser) -> tuple[int, int]:
         return parser.tokens[self.start].start, parser.tokens[self.end - 1].end
@@ -54,7 +55,7 @@ def phrases(
             *(Phrase("part", *each) for each in parser.everywhere("part")),
         ]
         rivals += [each for each in times if not {"shift", "weekday", "run"} & each.fields.keys()]
-    return [phrase for phrase in _best_cover(rivals, len(parser.tokens)) if phrase.rule in own]
+    return [phrase for phrase in _best_cover(rivals, own, len(parser.tokens)) if phrase.rule in own]
 
 
 def _allowed(parser: Parser, rule: str, kind: Kind, asked: bool) -> Iterator[Phrase]:
@@ -66,13 +67,21 @@ def _allowed(parser: Parser, rule: str, kind: Kind, asked: bool) -> Iterator[Phr
     for start, end, fields in found:
         if "like_range" in fields and start in ranges:
             continue
+        if "led" in fields:
+            start = next(at for at in range(start, end) if parser.tokens[at].number is not None)
         # "Until 2019" and "to 500" have a cue, but are no times.
         is_bare = "asked" in fields or ("cued" in fields and (start not in cued or "run" in fields))
         runs_on = (is_bare or "cued" in fields or "closed" in fields) and not _is_closed(parser, end)
         if not (is_bare or runs_on):
             yield Phrase(rule, start, end, fields)
-        elif asked:
+        elif asked and not _is_fragment(parser, start, end):
             yield Phrase(rule, start, end, fields, _RUNS_ON if runs_on else 1)
+
+
+def _is_fragment(parser: Parser, start: int, end: int) -> bool:
+    """Whether it is only a piece of something like "13:75"."""
+    sides = parser.tokens[max(0, start - 2) : start][::-1], parser.tokens[end : end + 2]
+    return any(len(side) == 2 and side[0].text in (":", "/") and side[1].number is not None for side in sides)
 
 
 def _is_closed(parser: Parser, end: int) -> bool:
@@ -86,17 +95,21 @@ def _is_closed(parser: Parser, end: int) -> bool:
     return any(parser.matches(rule, end) for rule in ("follower", "at", "on", "named_day", "day_and_month", "part"))
 
 
-def _best_cover(rivals: Sequence[Phrase], length: int) -> list[Phrase]:
+def _best_cover(rivals: Sequence[Phrase], wanted: Sequence[str], length: int) -> list[Phrase]:
     starting = defaultdict(list)
     for phrase in rivals:
         starting[phrase.start].append(phrase)
     worth = [0.0] * (length + 1)
     best: dict[int, Phrase] = {}
     for at in reversed(range(length)):
-        worth[at] = worth[at + 1]
+        # Of equal phrases that overlap, the earlier is taken.
+        worth[at] = worth[at + 1] - 1e-6 * (at + 1 in best)
         for phrase in starting[at]:
-            if phrase.worth + worth[phrase.end] > worth[at] + 1e-9:
-                worth[at], best[at] = phrase.worth + worth[phrase.end], phrase
+            total = (
+                phrase.worth + worth[phrase.end] - _UNWANTED_COST * (phrase.rule not in (*wanted, "ignored", "part"))
+            )
+            if total > worth[at] + 1e-9:
+                worth[at], best[at] = total, phrase
     chosen, at = [], 0
     while at < length:
         if at in best:

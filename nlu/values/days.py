@@ -57,7 +57,7 @@ def splits(digits: str, language: str) -> Iterator[Fields]:
         yield {"year": int(digits[:-4]), "month": int(digits[-4:-2]), "day": int(digits[-2:])}
     for year_length in (4, 2):
         pair, year = digits[:-year_length], digits[-year_length:]
-        if year_length == 4 and not 1900 <= int(year) < 2700:
+        if not pair or (year_length == 4 and not 1900 <= int(year) < 2700):
             continue
         for cut in (2, 1):
             if 1 <= len(pair) - cut <= 2 and not (year_first and len(digits) == 6):
@@ -137,8 +137,10 @@ def _of_weekday(fields: Fields, context: Context) -> list[date]:
         return list(dict.fromkeys([this_weeks + _WEEK, coming]))
     if which == -1:
         return list(dict.fromkeys([gone, this_weeks - _WEEK]))
-    if this_weeks == today and (which == 0 or "days" in fields):
+    if this_weeks == today and "days" in fields:
         return [today]
+    if this_weeks == today and which == 0:
+        return [coming, today]
     return [gone if context.limits.when == "past" and "days" not in fields else coming]
 
 

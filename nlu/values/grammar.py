@@ -13,6 +13,7 @@ Fields = Mapping[str, int]
 # Where it ends, and what it says.
 Match = tuple[int, Fields]
 
+_ANY_NUMBER = ""
 _SLOT = re.compile(r"\{([^}]*)\}")
 _RANGE = re.compile(r"(\w+):(\d+)-(\d+)(th)?(?:\*(\d+))?")
 
@@ -50,6 +51,12 @@ class Grammar:
                 fields = {key: int(value) for key, value in re.findall(r"(\w+)=(-?\d+)", settings)}
                 for wording in _wordings(pattern):
                     self._add(self.roots[name], wording, fields, split)
+        # Most words begin no rule, and knowing so at once saves most of the time.
+        self.openings = {name: self._openings(name) for name in rules}
+
+    def _openings(self, rule: str) -> set[str]:
+        root = self.roots[rule]
+        return {*root.words, *([_ANY_NUMBER] if root.numbers else [])}.union(*map(self._openings, root.rules))
 
     def _add(self, node: _Node, wording: str, fields: Fields, split: Callable[[str], Sequence[str]]) -> None:
         pieces = _SLOT.split(wording)
@@ -74,15 +81,19 @@ class Parser:
 
     def __init__(self, grammar: Grammar, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
-        self._roots = grammar.roots
+        self._roots, self._openings = grammar.roots, grammar.openings
         self._known: dict[tuple[str, int], list[Match]] = {}
 
     def matches(self, rule: str, at: int) -> Sequence[Match]:
+        if at == len(self.tokens) or not (openings := self._openings.get(rule)):
+            return ()
+        token = self.tokens[at]
+        if token.text not in openings and (token.number is None or _ANY_NUMBER not in openings):
+            return ()
         found = self._known.get((rule, at))
         if found is None:
             found = self._known[rule, at] = []
-            if rule in self._roots and at < len(self.tokens):
-                self._walk(self._roots[rule], at, {}, found)
+            self._walk(self._roots[rule], at, {}, found)
         return found
 
     def everywhere(self, rule: str) -> Iterator[tuple[int, int, Fields]]:

@@ -23,23 +23,24 @@ _MOST_DIGITS = 12
 
 
 def _find(text: str, context: Context) -> list[Mention]:
-    context = _in_the_past(context)
-    parser = parser_of(text, context.locale.language)
+    context, language = _in_the_past(context), context.locale.language
+    parser = parser_of(text, language)
     whole = phrases(parser, "date", context.asked, lambda fields: "year" in fields)
     mentions = [
         Mention(readings, *phrase.span(parser)) for phrase in whole if (readings := _readings(phrase.fields, context))
     ]
     if not context.asked:
         return mentions
-    tokens = _repaired(parser.tokens, context.locale.language)
+    tokens = _repaired(parser.tokens, language)
     numbers = [token for token in tokens if token.number is not None]
     if mentions and all(
         any(each.start <= token.start and token.end <= each.end for each in mentions) for token in numbers
     ):
         return mentions
     guesses: dict[tuple[str, ...], float] = {}
-    if 0 < sum(len(token.digits) for token in numbers) <= _MOST_DIGITS:
-        for fields, likelihood in _pieced_together(numbers, _month(parser, context.locale.language), context):
+    if 0 < len(_digits(numbers)) <= _MOST_DIGITS:
+        month = _month(parser, language)
+        for fields, likelihood in _around_month(numbers, month) if month else _from_digits(numbers, language):
             if readings := _readings(fields, context):
                 guesses[readings] = max(likelihood, guesses.get(readings, 0))
     # A whole date stands, unless a better guess explains the numbers that it leaves over.
@@ -81,40 +82,36 @@ def _month(parser: Parser, language: str) -> int | None:
     return names[best[0]] if best else None
 
 
-def _pieced_together(numbers: Sequence[Token], month: int | None, context: Context) -> Iterator[tuple[Fields, float]]:
-    digits = "".join(token.digits for token in numbers)
-    if month:
-        for length in (4, 2):
-            day, year = digits[:-length], digits[-length:]
-            # The year does not begin in the middle of a number.
-            if day and any(day == "".join(token.digits for token in numbers[:at]) for at in range(len(numbers))):
-                if len(day) <= 2:
-                    yield {"day": int(day), "month": month, "year": int(year)}, _PIECED
-                elif length == 4:
-                    yield {"day": int(numbers[0].digits), "month": month, "year": int(year)}, _STRAY
-        return
+def _around_month(numbers: Sequence[Token], month: int) -> Iterator[tuple[Fields, float]]:
+    for at in range(1, len(numbers)):
+        day, year = _digits(numbers[:at]), _digits(numbers[at:])
+        if len(day) <= 2 and len(year) in (2, 4) and not any(token.is_ordinal for token in numbers[: at - 1]):
+            yield {"day": int(day), "month": month, "year": int(year)}, _PIECED
+        elif len(year) == 4:
+            yield {"day": int(numbers[0].digits), "month": month, "year": int(year)}, _STRAY
+
+
+def _from_digits(numbers: Sequence[Token], language: str) -> Iterator[tuple[Fields, float]]:
+    digits = _digits(numbers)
     has_long_year = re.search(r"(19|20)\d\d$", digits)
-    for fields in days.splits(digits, context.locale.language):
-        if fields["year"] >= 100 and _keeps_numbers(fields, numbers):
-            yield fields, _PIECED
-        elif len(digits) >= 6 and fields["year"] < 100:
-            # "18 1941" is likelier to have lost its month than to be in 41.
-            yield fields, _STRAY if has_long_year else _PIECED
+    # In "18 1941" the month was lost. It is not the first of August.
+    is_day = len(numbers[0].digits) == 2 and int(numbers[0].digits) <= 31
+    for fields in days.splits(digits, language):
+        if is_day and fields.get("first") not in (None, numbers[0].number):
+            continue
+        if fields["year"] >= 100 or not has_long_year:
+            yield fields, _PIECED if len(digits) >= 6 else _STRAY
+        elif len(numbers) == 1 and len(digits) > 4:
+            yield fields, _STRAY
     if has_long_year and len(digits) == 9:
         for at in range(5):
-            # A digit that is written twice, or a zero, is the likeliest to be the stray one.
+            # A zero, or a digit that is written twice, is the likeliest to be the stray one.
             weight = _STRAY if digits[at] in ("0", digits[at + 1]) else _STRAY / 2
-            yield from (
-                (fields, weight) for fields in days.splits(digits[:at] + digits[at + 1 :], context.locale.language)
-            )
+            yield from ((fields, weight) for fields in days.splits(digits[:at] + digits[at + 1 :], language))
 
 
-def _keeps_numbers(fields: Fields, numbers: Sequence[Token]) -> bool:
-    """A lone "18" or "18th" before the year is a day whose month was lost. It is not the first of August."""
-    opening = numbers[0]
-    return not (len(opening.digits) == 2 and opening.number and opening.number <= 31) or opening.number in (
-        fields.get("first", opening.number),
-    )
+def _digits(numbers: Sequence[Token]) -> str:
+    return "".join(token.digits for token in numbers)
 
 
 def _readings(fields: Fields, context: Context) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """A day, by the calendar or counted from today."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, timedelta
 
@@ -54,7 +55,7 @@ def keyed(keys: str, context: Context) -> tuple[str, ...]:
     groups = keys.strip("*").split("*")
     if len(groups) == 1 and len(digits := groups[0]) in (6, 8):
         groups = [digits[:-4], digits[-4:-2], digits[-2:]] if order == "ymd" else [digits[:2], digits[2:4], digits[4:]]
-    if len(groups) != 3 or not all(group.isdecimal() and len(group) <= 4 for group in groups):
+    if len(groups) != 3 or not all(re.fullmatch(r"[0-9]{1,2}|[12][0-9]{3}", group) for group in groups):
         return ()
     names = {"d": "day", "m": "month", "y": "year"}
     return _values(

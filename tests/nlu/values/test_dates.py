@@ -53,6 +53,8 @@ def table(text):
     en-GB | a week on Friday | 2026-03-20
     en-GB | Wednesday | 2026-03-18
     en-GB | next Friday | 2026-03-20 2026-03-13
+    en-GB | this Wednesday | 2026-03-18 2026-03-11
+    en-GB | 2 October 3 adults | 2026-10-02
     en-GB | next Monday | 2026-03-16
     en-GB | Friday next week | 2026-03-20
     en-GB | Friday the twelfth | 2026-03-12 2026-03-13
@@ -63,6 +65,8 @@ def table(text):
     en-GB | 5 January | 2027-01-05
     en-GB | 29 February | 2028-02-29
     en-GB | Monday the 31st of June |
+    en-GB | 31/02/2027 |
+    en-GB | 15 | 2026-03-15
     en-GB | one moment |
     en-GB | 03/04 | 2026-04-03
     en-US | 05/04 | 2026-05-04
@@ -119,7 +123,12 @@ def test_limits_supply_what_a_date_leaves_out():
     en-GB | good morning, at three please | 15:00 03:00
     en-GB | the 15th of May at 4pm | 16:00
     en-GB | in two hours | 12:20
-    en-GB | 25:70 |
+    en-GB | 13:75 |
+    en-GB | for 3 30 pm | 15:30
+    fr | à trois heures trente | 15:30 03:30
+    nl | om drie uur vanmiddag | 15:00
+    cs | ve tři hodiny ráno | 03:00
+    ru | в три часа дня | 15:00
     de | halb drei | 14:30 02:30
     de | fünf vor halb acht abends | 19:25
     nl | tien over half drie | 14:40 02:40
@@ -187,6 +196,7 @@ def test_a_range_of_hours_is_two_times():
     table("""
     en-GB | may I book a table for four
     en-GB | I live on the 4th floor, at 12 Mill Lane
+    en-GB | a room for one night
     en-GB | it went up to 12.50 pounds
     en-GB | this is the second time, are you open 24/7
     de | guten Morgen, ich habe eine Frage
@@ -223,6 +233,7 @@ def test_a_request_with_no_date_or_time_gives_none(language, text):
     th | 3 มิถุนายน 2527 | 1984-06-03
     en-GB | 3rd of June |
     en-GB | June 1984 |
+    en-GB | 1984 |
     en-GB | 23rd 1984 |
     en-GB | 3rd of June 2030 |
     en-GB | yesterday |
