@@ -6,7 +6,7 @@ The folder's dev.csv has PolyAI's NLU++ requests, with the columns `text` and `s
 as a request, in British English, on 15 March 2022, with no limits. A labelled value counts as found if it is among
 the candidates, and "or asked" also counts it if it is a rival, about which the bot would ask. Times are compared
 without am and pm, since a bare "at 4" is labelled 04:00. An amount's currency must match unless it is labelled
-ambiguous. Only `date`, `time` and `amount_of_money` slots make the main rows; the ends of ranges have rows of their own.
+ambiguous. The slots `date`, `time` and `amount_of_money` make the main rows; the ends of ranges have their own.
 
 A false value is one found in a request with no label of its kind, where a period or the end of a range counts as a
 label. "any" is of the requests with no date, time or amount at all. Errors are listed only for the even rows, so

@@ -80,13 +80,14 @@ def _tokens(text: str, language: str) -> Iterator[Token]:
 
 
 def _unprefixed(word: _Part, language: str) -> list[_Part]:
-    if word.text[0] in listed(language, "prefixes") and word.text[1:] in number_words(language).meanings:
-        return [_Part(word.text[0], word.start, word.start + 1), _Part(word.text[1:], word.start + 1, word.end)]
+    words, rest = number_words(language), word.text[1:]
+    if word.text[0] in listed(language, "prefixes") and (rest in words.meanings or f"{rest} " in words.beginnings):
+        return [_Part(word.text[0], word.start, word.start + 1), _Part(rest, word.start + 1, word.end)]
     return [word]
 
 
 def _joined(parts: Sequence[_Part]) -> str:
-    return "".join(" " * (0 < at and parts[at - 1].end < part.start) + part.text for at, part in enumerate(parts))
+    return "".join(" " * (at > 0 and parts[at - 1].end < part.start) + part.text for at, part in enumerate(parts))
 
 
 def _is_ordinal(part: _Part) -> bool:
