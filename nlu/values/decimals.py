@@ -52,8 +52,10 @@ def figures(found: Sequence[Token], language: str, most_decimals: int = 9) -> It
             scale, index = 1000, index + size
         elif index < len(found) and found[index].text in _scales(language) and scale == 1:
             scale, index = _scales(language)[found[index].text], index + 1
+        half = phrases(language, "half_of").before(found, first)[1] if found[first].text in _scales(language) else 0
+        first -= half
         sign = sign_before(found, first, language)
-        value = Decimal(text) * scale * (-1 if sign else 1)
+        value = Decimal(text) * scale * (-1 if sign else 1) * (Decimal("0.5") if half else 1)
         if DECIMAL.fullmatch(plainly(value)):
             yield Figure(value, first - sign, index)
 

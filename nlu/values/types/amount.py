@@ -27,6 +27,7 @@ from nlu.values.numerals import Token, tokens
 # Of a bare number beside an amount that has its currency, and of a word such as "one" that may be no number.
 _DOUBTFUL = 0.3
 _MOST_LINKS = 4
+_MOST_DIGITS = 15
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,31 @@ def _values(numbers: Sequence[Decimal], currency: str) -> tuple[str, ...]:
     return tuple(f"{number + 0:.{places}f} {currency}" for number in numbers if number == round(number, places))
 
 
+def _figures(found: Sequence[Token], language: str, expected: str) -> list[Figure]:
+    """With digits that are said one by one as a single figure, and the "a" of "a pound fifty" as 1."""
+    numbers: list[Figure] = []
+    for figure in figures(found, language, max(2, get_currency_precision(expected))):
+        is_next_digit = numbers and numbers[-1].end == figure.first == figure.end - 1 and figure.value in range(10)
+        if is_next_digit and all(len(token.digits) == 1 for token in found[numbers[-1].first : figure.end]):
+            numbers[-1] = Figure(numbers[-1].value * 10 + figure.value, numbers[-1].first, figure.end)
+            if numbers[-1].end - numbers[-1].first > _MOST_DIGITS:
+                return []
+        elif not found[figure.end - 1].is_ordinal:
+            numbers.append(figure)
+    for index in range(len(found)):
+        if phrases(language, "articles").at(found, index)[1]:
+            end = index + 1 + units(language, expected).at(found, index + 1)[1]
+            if (
+                end > index + 1
+                and found[end - 1].text.isalpha()
+                and (end == len(found) or not found[end].text.isalpha() or found[end].digits)
+            ):
+                numbers.append(Figure(Decimal(1), index, index + 1))
+    return sorted(numbers, key=lambda figure: figure.first)
+
+
 def _sums(found: Sequence[Token], language: str, expected: str) -> Iterator[_Sum]:
-    numbers = figures(found, language, max(2, get_currency_precision(expected)))
-    by_start = {figure.first: figure for figure in numbers if not found[figure.end - 1].is_ordinal}
+    by_start = {figure.first: figure for figure in _figures(found, language, expected)}
     names, taken = units(language, expected), 0
     for figure in by_start.values():
         if figure.first < taken:
@@ -100,9 +123,9 @@ def _sums(found: Sequence[Token], language: str, expected: str) -> Iterator[_Sum
             # "Twelve fifty" is said of both.
             both = (value + rest.value / 100, value * 100 + rest.value)
             named, size = names.at(found, rest.end)
-            each = _Sum(both[bool(named) :], first, rest.end + size, named)
-            if named and found[first].text.isdecimal():
-                continue
+            # Of two numerals before a currency, the first may belong to something else.
+            meant = both if not named else (rest.value, *both) if found[first].text.isdecimal() else both[1:]
+            each = _Sum(meant, first, rest.end + size, named)
         else:
             each = _Sum((value,), first, end)
         taken = each.end
