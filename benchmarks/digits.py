@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import random
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,12 +19,10 @@ import numpy as np
 from asr.language import LanguageChoice
 from bot.call.endpointing import wait_ms
 from bot.call.line import CallLine, CallSetup
+from bot.cli.expecting import question_named
 from bot.config.folder import open_bot
-from bot.config.languages import phrasebook
-from bot.config.tasks import DigitRule
 from bot.config.templates import write_template
-from bot.dialogue.answers import Digits
-from bot.dialogue.digits import DigitReader
+from bot.config.values import ValueRule
 from bot.inference.startup import running_inference
 from telephony import mulaw
 from telephony.audio import LINE_RATE, Audio
@@ -66,10 +65,10 @@ async def measure(bot, options):
 
         async def judge(language, reader, digits, audio):
             right = []
-            for question in (Digits(reader, DigitRule(length=length)) for length in ("6-10", len(digits))):
+            for question in (replace(reader, rule=ValueRule(length=length)) for length in ("6-10", len(digits))):
                 async with turns:
                     hypotheses = await hear(running.inference, language, audio, question)
-                right.append(question.value(hypotheses) == digits)
+                right.append(question.fields(hypotheses)["value"] == digits)
             if options.show and not right[-1]:
                 print(" ", digits, [hypothesis.text for hypothesis in hypotheses[:3]])
             return right
@@ -78,7 +77,7 @@ async def measure(bot, options):
             folder = next(options.sounds.glob(f"{language}_*")) / "digits"
             clips = [read_audio(folder / f"{digit}.wav") for digit in range(10)]
             reader, chance = (
-                DigitReader(language, [phrasebook(language).words]),
+                question_named(bot, "digits")(language),
                 random.Random(f"{options.seed}{language}"),
             )
             totals.append(

@@ -27,12 +27,12 @@ from asr.language import LanguageChoice
 from asr.recogniser import Expected, Segment
 from bot.config.languages import phrasebook
 from bot.dialogue.answers import YesOrNo
-from bot.dialogue.digits import digit_words
 from bot.dialogue.words import WordMatcher
 from bot.inference.device import cpu
 from bot.inference.loading import load_recogniser
 from bot.inference.plan import RecogniserPlan
 from bot.models.pretrained import recogniser_folder, recogniser_kind
+from nlu.values.types.digits import digit_words
 from telephony import mulaw
 from telephony.audio import LINE_RATE, Audio
 from telephony.files import read_audio

@@ -3,7 +3,7 @@
     python -m benchmarks.recognition sentences MANIFEST    # with `text`: error rates, when the language is known
     python -m benchmarks.recognition languages MANIFEST    # the caller's language, among five that are drawn at random
     python -m benchmarks.recognition answers MANIFEST      # with `value`: yes, no, or some other word
-    python -m benchmarks.recognition digits MANIFEST       # with `value`: rows of digits, whose length is known
+    python -m benchmarks.recognition dictation MANIFEST    # with `kind` and `value`. The length of digits is known
     python -m benchmarks.recognition intents MANIFEST [--noise FILE...]    # with `intent`; noise is added at 10 dB
     python -m benchmarks.recognition silence FILE...       # music or noise, in stretches of 10 s, in each language
 
@@ -19,6 +19,7 @@ import random
 import re
 import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +30,7 @@ from asr.vad.detector import speech_bounds_ms
 from bot.call.replay import replay_audio
 from bot.cli.expecting import question_named
 from bot.config.folder import open_bot
-from bot.config.tasks import DigitRule
-from bot.dialogue.answers import Digits
+from bot.config.values import ValueRule
 from bot.inference.startup import running_inference
 from bot.training.pipeline import trained_model
 from nlu.data.labels import label_key
@@ -38,6 +38,7 @@ from telephony.audio import LINE_RATE, Audio
 from telephony.files import read_audio
 
 BY_CHARACTER = ("ar", "id", "th", "zh")
+KINDS = {"digits": "digits", "code": "code", "spelling": "name", "date": "birth_date"}
 NOISE_DB, STRETCH = 10, 10 * LINE_RATE
 
 
@@ -67,17 +68,18 @@ async def answers(bot, inference, row):
     return heard, {"right": (value == row["value"], 1), "opposite": (value not in (row["value"], None), 1)}
 
 
-async def digits(bot, inference, row):
-    reader = question_named(bot, "digits")(row["language"]).reader
-    heard, value = await answered(inference, row, Digits(reader, DigitRule(length=len(row["value"]))))
-    return heard, {"right": (value == row["value"], 1)}
+async def dictation(bot, inference, row):
+    kind, length = KINDS[row["kind"]], len(row["value"]) if row["kind"] == "digits" else None
+    reader = replace(question_named(bot, kind)(row["language"]), rule=ValueRule(type=kind, length=length))
+    heard, value = await answered(inference, row, reader)
+    return heard, {f"right, of {row['kind']}": (str(value).upper() == row["value"], 1)}
 
 
 async def answered(inference, row, question):
     heard = await replay_audio(
         inference, row["audio"], LanguageChoice(row["language"]), question.expect, question.hints
     )
-    return heard, question.value(heard.hypotheses if heard else ())
+    return heard, question.fields(heard.hypotheses if heard else ())["value"]
 
 
 async def intents(bot, inference, row):
@@ -111,9 +113,7 @@ def rows_of(options):
             for at in range(0, len(samples), STRETCH)
         ]
     with options.paths[0].open(encoding="utf-8") as file:
-        rows = [
-            row for row in csv.DictReader(file) if options.task != "digits" or row.get("kind", "digits") == "digits"
-        ]
+        rows = list(csv.DictReader(file))
     tags, chance = sorted({row["language"] for row in rows}), random.Random(0)
     rows = [row for row in rows if not options.only or row["language"] in options.only][:: options.every]
     noises = [read_audio(path).resampled(LINE_RATE) for path in options.noise]
@@ -149,7 +149,7 @@ async def measure(options):
         print(json.dumps({"language": group, **shares}))
 
 
-TASKS = {task.__name__: task for task in (sentences, languages, answers, digits, intents, silence)}
+TASKS = {task.__name__: task for task in (sentences, languages, answers, dictation, intents, silence)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

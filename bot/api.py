@@ -5,13 +5,13 @@ for a person. When the call ends or moves on, the function is cancelled, and cat
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NoReturn, Protocol
 
 from bot.config.fields import transfer_target
-from bot.config.tasks import DigitRule
+from bot.config.values import ValueRule
 
-__all__ = ["Line", "Reply"]
+__all__ = ["Line", "Reply", "Value"]
 
 _LONGEST_TEXT = 2000
 
@@ -24,11 +24,26 @@ class Reply:
     key: str = ""
     # Set if the words are a request that the bot is sure of.
     intent: str | None = None
+    # The recogniser's other hypotheses, likeliest first.
+    alternatives: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Value:
+    """In its type's own form, such as "2026-03-04", "15:30" or "12.50 GBP"."""
+
+    value: str
+    # As the bot would say it.
+    spoken: str
+    # Others that were heard and keep to the limits, likeliest first.
+    alternatives: tuple[str, ...] = ()
 
 
 class _Call(Protocol):
     language: str
     call_id: str
+    caller: str | None
+    dialled: str | None
 
     async def perform(self, method: Any, *arguments: object) -> Any: ...
 
@@ -48,6 +63,15 @@ class Line:
     def call_id(self) -> str:
         """As `bot calls` lists it."""
         return self._call.call_id
+
+    @property
+    def caller(self) -> str | None:
+        """The caller's number, or None if it is withheld. It can be forged, so it proves nothing."""
+        return self._call.caller
+
+    @property
+    def dialled(self) -> str | None:
+        return self._call.dialled
 
     async def say(self, text: str) -> None:
         """Speak, without being interrupted."""
@@ -73,8 +97,16 @@ class Line:
         read_back: bool | None = None,
     ) -> str:
         """Get a number, as for `values` in bot.yaml. After three failed tries the caller is put through."""
-        rule = {"length": length, "pattern": pattern, "luhn": luhn, "secret": secret, "read_back": read_back}
-        return str(await self._call.perform("read_digits", _checked(text), DigitRule.model_validate(rule)))
+        limits = {"length": length, "pattern": pattern, "luhn": luhn, "secret": secret, "read_back": read_back}
+        return (await self.read_value(text, "digits", **limits)).value
+
+    async def read_value(self, text: str, type: str, **limits: object) -> Value:
+        """Get a value of any type. The limits are the keys of `values` in bot.yaml, such as `when="future"`."""
+        rule = ValueRule.model_validate({**limits, "type": type})
+        if rule.choices_from:
+            raise ValueError("Pass the list itself, as `choices`.")
+        value: Value = await self._call.perform("read_value", _checked(text), rule)
+        return value
 
     async def transfer(self, to: str | None = None) -> NoReturn:
         """Put the caller through to a number or a SIP address, or else to the intent's `number` or the `agent`."""

@@ -1,4 +1,4 @@
-"""A small service for a bot to call, with imaginary accounts and parcels. Copy it as a start for your own.
+"""A small service for a bot to call, with imaginary accounts, parcels and patients. Copy it as a start for yours.
 
     INTENTLINE_SERVICE_SECRET=change-me python -m bot.example_service
 
@@ -10,12 +10,17 @@ import json
 import os
 import sys
 import time
+from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 
 BALANCES = {"12345678": "250.75", "87654321": "12.00"}
 CARDS = {"4111111111111111": "active"}
 PARCEL_DAYS = {"1234567890": 2, "1122334455": None}
+PATIENTS = {"123456": {"id": "123456", "full_name": "Test Patient", "birth_date": "1980-05-15"}}
+SLOTS = ["09:00", "11:30", "15:00"]
+# By patient: the day and the time.
+APPOINTMENTS: dict[str, tuple[str, str]] = {}
 
 _OLDEST_REQUEST_S = 300
 _LARGEST_REQUEST_BYTES = 64 * 1024
@@ -31,6 +36,31 @@ def answer(intent: str, values: dict[str, str]) -> dict[str, Any]:
         days = PARCEL_DAYS[values["parcel"]]
         return {"values": {"days": days}} if days else {"reply": "lost", "transfer": True}
     return {"reply": "not_found"}
+
+
+def answer_step(step: str, values: dict[str, str], is_verified: bool) -> dict[str, Any]:
+    """For the clinic template. Each patient has one appointment at most."""
+    patient, day = values.get("patient", ""), values.get("day", "")
+    if step == "patient":
+        return {"record": PATIENTS.get(patient, {})}
+    if step == "message":
+        return {"values": {}}
+    if not is_verified:
+        return {"transfer": True}
+    if step == "appointment":
+        return {"values": {"appointment": "T".join(APPOINTMENTS.get(patient, ()))}}
+    if step == "cancel":
+        APPOINTMENTS.pop(patient, None)
+        return {"values": {}}
+    free = [
+        slot for slot in SLOTS if date.fromisoformat(day).weekday() < 5 and (day, slot) not in APPOINTMENTS.values()
+    ]
+    if step == "slots":
+        return {"values": {"slots": free}}
+    if values["time"] not in free:
+        return {"reply": "taken"}
+    APPOINTMENTS[patient] = day, values["time"]
+    return {"values": {}}
 
 
 def is_signed(secret: str, timestamp: str, signature: str, body: bytes) -> bool:
@@ -54,7 +84,11 @@ def make_server(secret: str, port: int) -> HTTPServer:
                 return
             request = json.loads(body)
             if (key := request["idempotency_key"]) not in answered:
-                answered[key] = json.dumps(answer(request["intent"], request["values"])).encode()
+                step, values = request.get("step"), request["values"]
+                result = (
+                    answer_step(step, values, request.get("verified")) if step else answer(request["intent"], values)
+                )
+                answered[key] = json.dumps(result).encode()
             self.send_response(200)
             self.send_header("Content-Type", "application/json")
             self.end_headers()

@@ -17,6 +17,10 @@ class Expect(StrEnum):
     KEY = "key"
     # A number, spoken slowly and in groups, or the first of its keys.
     DIGITS = "digits"
+    # Any other value, such as a date or a name, or the first of its keys.
+    VALUE = "value"
+    # Whatever the caller has to say, with its pauses.
+    TEXT = "text"
     # A key, and nothing else: no sound is listened to.
     KEYPAD = "keypad"
     # The same, briefly, when there may be no more keys to come.
@@ -25,6 +29,10 @@ class Expect(StrEnum):
     RECORDING = "recording"
     # Only a key, or the rest of a request that was answered too soon, cuts the prompt short.
     NOTHING = "nothing"
+
+
+# Here a key is a part of a value, and not a whole answer.
+KEYED_VALUES = (Expect.DIGITS, Expect.VALUE, Expect.TEXT, Expect.KEYPAD, Expect.LAST_KEY)
 
 
 @dataclass(frozen=True)

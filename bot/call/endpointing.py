@@ -21,6 +21,8 @@ _AFTER_YES_MS: dict[Expect | None, int] = {Expect.REQUEST: _OPENER_MS, Expect.YE
 _HESITATION_MS = 1700
 # Between two groups of a number, a caller looks back at the card or the label.
 _DICTATION_MS = 2200
+# Long enough for the pause before a year, or between a name and its spelling.
+_VALUE_MS = 1400
 
 # Logistic regressions for "the caller has finished", and the wait at each probability. Fitted on the pauses in
 # MInDS-14's English training recordings by benchmarks/fit_endpointing.py. The first pair is for a recogniser that
@@ -35,8 +37,10 @@ UNDER_PRESSURE_MS = (900, 1220)
 
 
 def wait_ms(words: Mapping[str, WordMatcher], expect: Expect | None, heard: TurnResult, timing: SpeechTiming) -> int:
-    if expect is Expect.DIGITS:
+    if expect in (Expect.DIGITS, Expect.TEXT):
         return _DICTATION_MS
+    if expect is Expect.VALUE:
+        return _VALUE_MS
     spoken = words[heard.latest.language.current]
     if not heard.hypotheses or spoken.is_filler(heard.hypotheses):
         return _HESITATION_MS

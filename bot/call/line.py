@@ -30,7 +30,7 @@ from bot.inference.backend import Inference
 from bot.inference.jobs import TurnResult
 from telephony import mulaw
 from telephony.events import Clear, Command, Ending, Frame, HangUp, Key, Mark, Play, Transfer
-from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
+from telephony.line import KEYED_VALUES, NO_HINTS, Answer, Expect, Hints, Prompt
 from telephony.tempo import slowed
 
 _SLOW_SPEED = 0.75
@@ -225,7 +225,7 @@ class CallLine:
         return len(audio) // mulaw.BYTES_PER_MS
 
     def _holds_keyed_secret(self, finished: TurnFinished) -> bool:
-        in_number = finished.in_streak or finished.expect in (Expect.DIGITS, Expect.KEYPAD, Expect.LAST_KEY)
+        in_number = finished.in_streak or finished.expect in KEYED_VALUES
         return bool(finished.answer.number or (finished.answer.key and in_number and self._setup.has_secrets))
 
     def _masks(self, heard: TurnResult | None, continues: bool) -> bool:

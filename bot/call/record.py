@@ -18,7 +18,7 @@ from bot.dialogue.meaning import repair_in
 from bot.dialogue.words import WordMatcher
 from bot.records.updates import CallOutcome, RecordSink, RecordUpdate
 from telephony import mulaw
-from telephony.line import Expect
+from telephony.line import KEYED_VALUES, Expect
 
 log = structlog.get_logger()
 
@@ -89,7 +89,7 @@ class CallRecord:
             return {"reason": "a short answer, and no request"}
         if repair := repair_in(words, heard):
             return {"reason": f"a repair ({repair}), and no request"}
-        if event.expect is Expect.DIGITS and not (prediction.requests or prediction.priority_is_sure):
+        if event.expect in KEYED_VALUES and not (prediction.requests or prediction.priority_is_sure):
             return {}
         self._requests += not event.answer.continues or not self._requests
         if self._requests == 1:

@@ -9,7 +9,8 @@ from asr.vad.detector import WINDOW_MS
 from bot.call.line import CallLine, CallSetup
 from bot.call.messages import AudioEnded
 from bot.call.turns import HEAR_OUT
-from bot.dialogue.answers import Digits, YesOrNo
+from bot.dialogue.answers import YesOrNo
+from bot.dialogue.value_reader import ValueReader
 from bot.errors import EXPLAINED
 from bot.inference.backend import Inference
 from bot.inference.jobs import TurnResult
@@ -62,7 +63,7 @@ async def replay_recordings(
     recordings: Iterable[Recording],
     default_language: LanguageChoice,
     channel: int | None = None,
-    question: Callable[[str], YesOrNo | Digits] | None = None,
+    question: Callable[[str], YesOrNo | ValueReader] | None = None,
 ) -> AsyncIterator[tuple[Recording, TurnResult | Exception | None]]:
     """Yield results in order, with enough recordings in flight to fill the worker's batches.
 

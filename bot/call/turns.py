@@ -40,7 +40,7 @@ from bot.errors import BotError, InferenceError
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision
 from telephony.events import Clear, Key, Mark
-from telephony.line import Answer, Expect
+from telephony.line import KEYED_VALUES, Answer, Expect
 
 RECOGNITION_MS = 10_000
 _MARK_GRACE_MS = 3000
@@ -76,7 +76,7 @@ class TurnTimeouts:
             return 0
         if expect is Expect.LAST_KEY:
             return self.last_key_ms
-        return self.thinking_ms if expect in (Expect.DIGITS, Expect.KEYPAD, Expect.RECORDING) else self.no_input_ms
+        return self.thinking_ms if expect in (*KEYED_VALUES, Expect.RECORDING) else self.no_input_ms
 
 
 ON_A_CALL = TurnTimeouts()

@@ -10,14 +10,14 @@ from asr.hypotheses import Hypothesis, NBest
 from asr.language import LanguageChoice
 from asr.recogniser import Recognition
 from bot.call.keypad import is_number
-from bot.dialogue.capture import may_be_secret
 from bot.dialogue.catalog import PromptCatalog
+from bot.dialogue.secrets import may_be_secret
 from bot.errors import BotError
 from bot.inference.jobs import TurnResult
 from bot.inference.text import TextClassifier
 from bot.terminal import printable
 from nlu.data.limits import LONGEST_TEXT
-from telephony.line import NO_HINTS, Answer, Expect, Hints, Prompt
+from telephony.line import KEYED_VALUES, NO_HINTS, Answer, Expect, Hints, Prompt
 
 Recognise = Callable[[Path, str, Expect, Hints], Awaitable[TurnResult | None]]
 
@@ -119,8 +119,8 @@ class TypedLine:
         if (turn := next(self._turns, None)) is None:
             raise HungUp
         heard = await self._hear(turn, expect, secret, hints)
-        is_unasked = expect is not Expect.DIGITS and is_number(turn.keys)
-        is_said_unasked = bool(heard and expect is not Expect.DIGITS and may_be_secret(self._catalog, heard))
+        is_unasked = expect not in KEYED_VALUES and is_number(turn.keys)
+        is_said_unasked = bool(heard and expect not in KEYED_VALUES and may_be_secret(self._catalog, heard))
         self._observe(CallerAnswered(turn, heard, expect, secret or is_unasked, is_said_unasked))
         if is_unasked:
             return Answer(number=turn.keys)

@@ -55,6 +55,7 @@ BotFolder = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Language = Annotated[str | None, typer.Option(callback=checked_language, help="A BCP 47 tag, such as de-DE.")]
+Now = Annotated[str | None, typer.Option(metavar="TIME", help="For --expect: the time from which dates are read.")]
 Expecting = Annotated[
     str | None,
     typer.Option(metavar="WHAT", help="Take each as an answer: yes_or_no, digits, or the name of a value in bot.yaml."),

@@ -57,8 +57,9 @@ def verdict(prediction: Prediction | None) -> Text:
     return Text.assemble((name, "bold"), f" {prediction.confidence:.0%} ", decision, printable(others))
 
 
-def answer(value: str | None) -> Text:
-    return Text(value, style="bold") if value else Text("unclear", style="dim")
+def answer(value: object) -> Text:
+    text = " ".join(filter(None, value.values())) if isinstance(value, dict) else printable(str(value))
+    return Text(text, style="bold") if value else Text("unclear", style="dim")
 
 
 def print_hypotheses(hypotheses: NBest, indent: int) -> None:

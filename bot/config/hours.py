@@ -71,12 +71,13 @@ def _is_holiday(region: str, day: date) -> bool:
     return day in country_holidays(country, subdiv=subdivision or None)
 
 
+TimeZone = Annotated[str, AfterValidator(_zone)]
 Days = Annotated[tuple[int, ...], BeforeValidator(_weekdays)]
 Periods = Annotated[list[Annotated[tuple[int, int], BeforeValidator(_period)]], BeforeValidator(as_list)]
 
 
 class Hours(Section):
-    timezone: Annotated[str, AfterValidator(_zone)]
+    timezone: TimeZone
     open: Annotated[dict[Days, Periods], Field(min_length=1)]
     holidays: Annotated[str, AfterValidator(_region)] | None = None
     closed: Annotated[list[date], BeforeValidator(as_list)] = []

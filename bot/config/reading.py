@@ -1,6 +1,7 @@
 """Reading YAML into a schema, with errors that name the key and the fix."""
 
 import difflib
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
@@ -10,7 +11,7 @@ from pydantic_core import ErrorDetails
 from bot.config.fields import EVERY_LANGUAGE
 from bot.config.schema import FORMAT_VERSION, Config, Translation
 from bot.errors import ConfigError
-from nlu.data.formats.yaml_files import read_values
+from nlu.data.formats.yaml_files import read_nodes, read_values
 from nlu.data.labels import language_tag
 from nlu.errors import DataError
 
@@ -53,6 +54,22 @@ def read_versioned(schema: type[SchemaT], path: Path, version: int) -> SchemaT:
     except (LookupError, TypeError, ValueError, AttributeError):
         language = "und"  # Validation reports what is wrong with `languages`.
     return _validated(schema, document, path, language)
+
+
+def line_of(path: Path) -> Callable[[Sequence[str | int]], int]:
+    """Gives the line of what some keys lead to, or of as far as they lead."""
+    root = read_nodes(path, _LARGEST_FILE_MB)
+
+    def line(keys: Sequence[str | int]) -> int:
+        node: Any = root
+        for key in keys:
+            pairs = enumerate(node.value) if isinstance(key, int) else ((name.value, item) for name, item in node.value)
+            if (inner := dict(pairs).get(key)) is None:
+                break
+            node = inner
+        return int(node.start_mark.line) + 1
+
+    return line
 
 
 def read_translation(path: Path, language: str | None = None) -> Translation:
@@ -99,7 +116,11 @@ def _explain(schema: type[BaseModel], detail: ErrorDetails) -> str:
 def _keys_under(annotation: Any, keys: list[str]) -> list[str]:
     for key in keys:
         is_section = isinstance(annotation, type) and issubclass(annotation, BaseModel)
-        annotation = annotation.model_fields[key].annotation if is_section else get_args(annotation)[-1]
+        annotation = _fields(annotation)[key].annotation if is_section else get_args(annotation)[-1]
         while type(None) in get_args(annotation) or get_origin(annotation) is Annotated:
             annotation = get_args(annotation)[0]
-    return list(annotation.model_fields)
+    return list(_fields(annotation))
+
+
+def _fields(schema: Any) -> dict[str, Any]:
+    return {field.alias or name: field for name, field in schema.model_fields.items()}

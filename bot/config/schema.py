@@ -1,5 +1,6 @@
 """The keys of bot.yaml."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, field_validator, model_validator
@@ -7,8 +8,10 @@ from pydantic import BeforeValidator, Field, StringConstraints, ValidationInfo, 
 from asr.language import LanguageChoice
 from bot.config.endpoint import EndpointSettings
 from bot.config.fields import Language, Localised, Name, PhoneNumber, Section, Targets, Varying, as_list
-from bot.config.hours import Hours
-from bot.config.tasks import Service, Value, ValueName
+from bot.config.hours import Hours, TimeZone
+from bot.config.service import Service
+from bot.config.steps import Place, Step, placed
+from bot.config.values import Phrases, Value, ValueName
 from nlu.data.labels import OUT_OF_SCOPE, label_key
 from nlu.prediction.hierarchy import PredictionTask
 
@@ -36,8 +39,12 @@ def _share(value: object) -> float:
     return share
 
 
+def _by_language(value: object) -> object:
+    return value if isinstance(value, dict) else {"language": value}
+
+
 Rate = Annotated[float, BeforeValidator(_rate)]
-Action = Literal["say", "transfer", "hang_up", "service", "python"]
+Action = Literal["say", "transfer", "hang_up", "service", "python", "steps"]
 RareWords = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -60,6 +67,14 @@ class Destination(IntentTexts):
     # Besides `reply`, for the service to choose from.
     replies: dict[Name, Localised] = {}
     dialogue: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
+    steps: list[Step] = []
+    # By value: the words that come before it in a request, as "to" does before a new date.
+    cues: dict[ValueName, Phrases] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _steps_are_an_action(cls, value: object) -> object:
+        return {"action": "steps"} | value if isinstance(value, dict) and value.get("steps") else value
 
     @property
     def has_priority(self) -> bool:
@@ -67,10 +82,12 @@ class Destination(IntentTexts):
 
     @model_validator(mode="after")
     def _suits_its_action(self) -> Self:
-        if (self.number or self.hours) and self.action not in ("transfer", "service", "python"):
+        if (self.number or self.hours) and self.action not in ("transfer", "service", "python", "steps"):
             raise ValueError("It has a number or hours but does not transfer. Add `action: transfer`, or remove them")
         if self.replies and self.action != "service":
             raise ValueError("Only a service chooses among `replies`. Add `action: service`, or remove them")
+        if bool(self.steps) != (self.action == "steps") or (self.steps and (self.capture or self.reply)):
+            raise ValueError("`steps` take the place of `action`, `capture` and `reply`. Give one or the other")
         if bool(self.dialogue) != (self.action == "python"):
             raise ValueError("`action: python` and `dialogue: file.py:function` go together. Give both, or neither")
         return self
@@ -139,6 +156,23 @@ class Prompts(Section):
     next_request: Localised = {}
     resume: Localised = {}
     not_covered: Localised = {}
+    value_heard: Localised = {}
+    value_which: Localised = {}
+    value_invalid: Localised = {}
+    value_again: Localised = {}
+    value_spell: Localised = {}
+    value_keypad_date: Localised = {}
+    value_keypad_date_month_first: Localised = {}
+    value_keypad_date_year_first: Localised = {}
+    value_keypad_time: Localised = {}
+    value_keypad_number: Localised = {}
+    verify_again: Localised = {}
+    verify_refused: Localised = {}
+    message_offer: Localised = {}
+    message_ask: Localised = {}
+    message_number: Localised = {}
+    message_same_number: Localised = {}
+    message_taken: Localised = {}
 
 
 class WordLists(Section):
@@ -214,6 +248,14 @@ class Records(Section):
         return self.enabled and self.audio
 
 
+class DialledNumber(Section):
+    # Without it, the language is chosen as on any other number.
+    language: Language | None = None
+    greeting: Localised = {}
+    # Taken up straight after the greeting.
+    intent: Name | None = None
+
+
 class Review(Section):
     # Without it: 5%, once there are two reviewers.
     double_share: Annotated[float, BeforeValidator(_share)] | None = None
@@ -227,9 +269,13 @@ class Config(Section):
     transfers: Transfers = Transfers()
     service: Service | None = None
     values: dict[ValueName, Value] = {}
+    flows: dict[Name, Annotated[list[Step], Field(min_length=1)]] = {}
+    timezone: TimeZone | None = None
+    # Whether a caller whom nobody can answer is offered to leave one.
+    messages: bool = False
     records: Records = Records()
     review: Review = Review()
-    numbers: dict[PhoneNumber, Language] = {}
+    numbers: dict[PhoneNumber, Annotated[DialledNumber, BeforeValidator(_by_language)]] = {}
     detect_language: bool = True
     language_menu: bool = True
     max_calls: Annotated[int, Field(ge=1)] | None = None
@@ -253,9 +299,9 @@ class Config(Section):
 
     @field_validator("numbers")
     @classmethod
-    def _in_languages(cls, numbers: dict[str, str], info: ValidationInfo) -> dict[str, str]:
-        for number, language in numbers.items():
-            if language not in info.data.get("languages", [language]):
+    def _in_languages(cls, numbers: dict[str, DialledNumber], info: ValidationInfo) -> dict[str, DialledNumber]:
+        for number, language in ((number, each.language) for number, each in numbers.items()):
+            if language and language not in info.data.get("languages", [language]):
                 raise ValueError(f"{number} is answered in {language}. Add that to `languages`")
         return numbers
 
@@ -285,20 +331,47 @@ class Config(Section):
     def destinations(self) -> list[Destination]:
         return [*self.intents.values(), *self.parents.values()]
 
+    def language_on(self, dialled: str | None) -> str | None:
+        return self.numbers[dialled].language if dialled and dialled in self.numbers else None
+
+    @property
+    def zone_name(self) -> str | None:
+        zones = (hours.timezone for hours in (self.hours, *(each.hours for each in self.destinations)) if hours)
+        return self.timezone or next(zones, None)
+
+    @property
+    def placed_destinations(self) -> list[tuple[Place, Destination]]:
+        sections = (("intents", self.intents), ("parents", self.parents))
+        return [((section, name), each) for section, named in sections for name, each in named.items()]
+
+    @property
+    def placed_steps(self) -> list[tuple[Place, Step]]:
+        own = [step for place, each in self.placed_destinations for step in placed(each.steps, (*place, "steps"))]
+        return own + [step for name, steps in self.flows.items() for step in placed(steps, ("flows", name))]
+
+    @property
+    def takes_messages(self) -> bool:
+        return self.messages or any(step.message for _, step in self.placed_steps)
+
     @property
     def dialogues(self) -> list[str]:
         return [each.dialogue for each in self.destinations if each.dialogue]
 
     @property
     def has_secrets(self) -> bool:
-        """A custom dialogue may ask for one."""
-        return bool(self.dialogues) or any(value.secret for value in self.values.values())
+        """A custom dialogue may ask for one, and what verifies a caller is one."""
+        return bool(self.dialogues or self.verifies_callers) or any(value.secret for value in self.values.values())
+
+    @cached_property
+    def verifies_callers(self) -> bool:
+        return any(step.verify for _, step in self.placed_steps)
 
     @property
     def transfer_targets(self) -> list[str]:
         destinations = self.destinations
         lists = [targets for setting in (self.agent, *(d.number for d in destinations)) for targets in setting.values()]
         lists += [hours.otherwise for hours in (self.hours, *(d.hours for d in destinations)) if hours]
+        lists += [step.transfer for _, step in self.placed_steps if step.transfer]
         return sorted({target for targets in lists for target in targets})
 
     @property

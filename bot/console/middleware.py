@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlencode
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
-from bot.config.tasks import is_loopback
+from bot.config.service import is_loopback
 from bot.console.logins import NAME, Logins
 
 LOGIN_COOKIE, NAME_COOKIE = "intentline_login", "intentline_reviewer"

@@ -15,7 +15,7 @@ from bot.call.typed import GivenTurn, HungUp, TypedLine
 from bot.config.fields import EVERY_LANGUAGE
 from bot.config.folder import Bot
 from bot.config.languages import for_language
-from bot.config.tasks import Service
+from bot.config.service import Service
 from bot.conversations.schema import Conversation, Turn
 from bot.conversations.transcript import ServiceAsked, Transcript, differences
 from bot.dialogue.catalog import build_catalog
@@ -68,7 +68,7 @@ class _Runner:
     async def run(self, file: Path, test: Conversation) -> Result:
         config, transcript, problems = self._config, Transcript(), list(self._unknown_names(test))
         spoken = {tag: tag for tag in config.languages}
-        language = for_language(spoken, test.language) if test.language else config.numbers.get(test.to or "")
+        language = for_language(spoken, test.language) if test.language else config.language_on(test.to)
         if test.language and not language:
             return Result(file, test.name, skipped=f"The bot does not speak {test.language}")
         if problems:
@@ -76,13 +76,16 @@ class _Runner:
         catalog, answers = replace(self._catalog, directory=self._directory(test)), iter(test.service)
 
         async def service(_: Service, key: str, fields: Mapping[str, Any]) -> ServiceAnswer:
-            transcript.take(ServiceAsked(fields["intent"], dict(fields["values"])))
+            transcript.take(ServiceAsked.of(fields))
             if not (answer := next(answers, None)):
                 problems.append("The service was asked more often than the test has answers under `service`")
             if not answer or answer.fails:
                 raise ServiceError("the test has it fail")
-            return ServiceAnswer(reply=answer.reply, values=answer.values, transfer=answer.transfer)
+            return ServiceAnswer(
+                reply=answer.reply, values=answer.values, transfer=answer.transfer, record=answer.record
+            )
 
+        transcript.session.caller, transcript.session.dialled = test.caller, test.to
         turns = (_given(turn, file.parent) for turn in test.turns)
         line = TypedLine(language or config.languages[0], turns, catalog, self._classify, transcript.take, self._hear)
         try:
@@ -111,8 +114,7 @@ class _Runner:
         config = self._config
         if test.agent and not config.agent:
             config = config.model_copy(update={"agent": {EVERY_LANGUAGE: test.agent}})
-        zones = (hours.timezone for hours in (config.hours, *(each.hours for each in config.destinations)) if hours)
-        now = test.now.replace(tzinfo=test.now.tzinfo or ZoneInfo(next(zones, "UTC")))
+        now = test.now.replace(tzinfo=test.now.tzinfo or ZoneInfo(config.zone_name or "UTC"))
         return TransferDirectory(config, lambda: now)
 
     async def _hear(self, path: Path, language: str, expect: Expect, hints: Hints) -> TurnResult | None:

@@ -10,10 +10,11 @@ from bot.call.typed import CallerAnswered
 from bot.config.templates import as_yaml
 from bot.conversations.schema import FORMAT_VERSION
 from bot.conversations.transcript import Transcript
-from bot.dialogue.catalog import PLACEHOLDER, PromptCatalog
+from bot.dialogue.catalog import PromptCatalog
 from bot.errors import BotError
 from bot.records.reading import Fields
 from bot.terminal import note, warn
+from nlu.values.placeholders import PLACEHOLDER
 from telephony.line import Expect
 
 # Whether these are played depends on timing or on settings, and not on what the caller says.
@@ -81,7 +82,7 @@ def _made_up_answers(call: Fields, replies: list[str], prompts: Mapping[str, Any
         replies = replies[replies.index(name) + 1 :] if name in replies else replies
         wanted = PLACEHOLDER.findall(prompts[name].text) if name in prompts else []
         chosen = {"reply": name.removeprefix(f"{own}.")} if name != own else {}
-        yield {**chosen, "values": {key: 1 for key in wanted if key not in call["values"]}}
+        yield {**chosen, "values": {key: 1 for key, _ in wanted if key not in call["values"]}}
 
 
 def _turn(said: Sequence[str], keys: str, prompts: Sequence[str], **expected: object) -> Fields:

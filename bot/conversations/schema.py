@@ -36,6 +36,7 @@ Target = Annotated[str, BeforeValidator(transfer_target)]
 
 
 class ServiceRequest(Section):
+    step: Name | None = None
     intent: Name | None = None
     values: dict[str, str] = {}
 
@@ -46,6 +47,7 @@ class ServiceReply(Section):
     reply: str | None = None
     values: dict[str, object] = {}
     transfer: StrictBool | Target | None = None
+    record: dict[str, object] | None = None
     fails: bool = False
 
 
@@ -101,6 +103,8 @@ class Turn(Checked):
 class Conversation(Checked):
     name: Name
     language: Language | None = None
+    # Without it, the number is withheld.
+    caller: PhoneNumber | None = Field(None, alias="from")
     to: PhoneNumber | None = None
     # A Wednesday morning. With no offset, it is in the time zone of the bot's `hours`.
     now: Annotated[datetime, BeforeValidator(_moment)] = datetime(2026, 1, 14, 10)

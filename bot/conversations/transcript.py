@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from bot.call.typed import BotEnded, BotSpoke, CallerAnswered, TypedEvent
 from bot.conversations.schema import Checked, Outcomes, ServiceRequest
@@ -15,6 +15,15 @@ from nlu.text import searchable
 class ServiceAsked:
     intent: str
     values: Mapping[str, str]
+    step: str | None = None
+
+    @classmethod
+    def of(cls, fields: Mapping[str, Any]) -> Self:
+        """An amount is written as in a test, such as "12.50 GBP"."""
+        values = {
+            k: " ".join(filter(None, v.values())) if isinstance(v, dict) else v for k, v in fields["values"].items()
+        }
+        return cls(fields["intent"], values, fields.get("step"))
 
 
 Event = TypedEvent | ServiceAsked
@@ -81,8 +90,8 @@ def _line(number: int, event: Event) -> str:
             verdict = f" [{guess.intent} {guess.confidence:.0%} {guess.decision}]" if guess else ""
             said = heard.text if heard else f"presses {turn.keys}" if turn.keys else "(silence)"
             return f"{number:3} caller   {said}{verdict}"
-        case ServiceAsked(intent, values):
-            return f"    service  {intent} {dict(values)}"
+        case ServiceAsked(intent, values, step):
+            return f"    service  {step or intent} {dict(values)}"
     return f"             {event.text}"
 
 
@@ -107,8 +116,8 @@ def _facts(outcomes: Outcomes, got: Exchange) -> Iterator[tuple[str, bool, str]]
     for name, value in outcomes.values.items():
         yield f"the value {name} = {value}", got.values.get(name) == value, got.values.get(name, "none")
     for wanted in outcomes.service:
-        asked = "; ".join(f"{each.intent} {dict(each.values)}" for each in got.requests) or "none"
-        details = " ".join(map(str, filter(None, [wanted.intent, wanted.values])))
+        asked = "; ".join(f"{each.step or each.intent} {dict(each.values)}" for each in got.requests) or "none"
+        details = " ".join(map(str, filter(None, [wanted.intent, wanted.step, wanted.values])))
         yield f"a request to the service {details}".strip(), any(_fits(wanted, each) for each in got.requests), asked
     targets = got.ending.targets if got.ending else ()
     ending = f"a transfer to {targets[0]}" if targets else "a hang-up" if got.ending else "no end to the call"
@@ -120,4 +129,8 @@ def _facts(outcomes: Outcomes, got: Exchange) -> Iterator[tuple[str, bool, str]]
 
 
 def _fits(wanted: ServiceRequest, asked: ServiceAsked) -> bool:
-    return wanted.intent in (None, asked.intent) and wanted.values.items() <= asked.values.items()
+    return (
+        wanted.intent in (None, asked.intent)
+        and wanted.step in (None, asked.step)
+        and wanted.values.items() <= asked.values.items()
+    )

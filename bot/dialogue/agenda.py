@@ -1,27 +1,34 @@
 """The requests that a call has yet to deal with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from asr.hypotheses import NBest
 from bot.config.schema import Destination, Intent
 from bot.dialogue.catalog import PromptCatalog
+from bot.dialogue.form import Form
 from bot.dialogue.interruptions import WentBack
+from bot.dialogue.steps.running import Progress
 
 
 @dataclass
 class Task:
     name: str
-    destination: Destination
+    form: Form
     # The name of its reply's prompt.
     reply: str
-    # What has been captured so far, secrets included.
-    values: dict[str, str] = field(default_factory=dict)
-    # Set if one of those is to be asked for again.
+    # How far its steps have got, if it has any.
+    progress: Progress | None = None
+    # Set if one of its values is to be asked for again.
     back: WentBack | None = None
     # It gave way to another request, so the caller is asked before it goes on.
     was_set_aside: bool = False
     # Its service chose one of its `replies`, as for a number that was not found.
     had_exception: bool = False
+
+    @property
+    def destination(self) -> Destination:
+        return self.form.destination
 
 
 class Agenda:
@@ -29,12 +36,16 @@ class Agenda:
         self._catalog = catalog
         self._tasks: list[Task] = []
 
-    def add(self, intents: Sequence[str]) -> None:
+    def add(self, intents: Sequence[str], request: NBest) -> None:
         """Ahead of the rest: priority first, then the urgent, then as they were said, and last what ends the call."""
         names = sorted(dict.fromkeys(intents), key=self._rank)
         earlier = {task.name: task for task in self._tasks}
-        values = {name: earlier.pop(name).values for name in names if name in earlier}
-        added = (Task(name, self._catalog.intents[name], f"reply.{name}", values.get(name, {})) for name in names)
+        added = [
+            earlier.pop(name, None) or Task(name, Form(self._catalog.intents[name], request), f"reply.{name}")
+            for name in names
+        ]
+        for task in added:
+            task.was_set_aside = False
         self._tasks = [*added, *earlier.values()]
 
     def set_aside(self, task: Task) -> None:

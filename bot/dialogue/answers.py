@@ -6,11 +6,10 @@ from functools import cached_property
 from itertools import zip_longest
 
 from asr.hypotheses import NBest, bare
-from bot.config.tasks import DigitRule
-from bot.dialogue.digits import DigitReader, digit_words
 from bot.dialogue.meaning import agreement
 from bot.dialogue.words import WordKind, WordMatcher
 from nlu.prediction.decision import Prediction
+from nlu.values.types.digits import digit_words
 from telephony.line import Expect, Hints
 
 # Each more that is listened for is one more that another word can be taken for. The rest are still understood.
@@ -29,23 +28,9 @@ class YesOrNo:
             [self.words.commonest(kind, _PHRASES_OF_A_KIND) for kind in (WordKind.AGREE, WordKind.DISAGREE)]
         )
 
-    def value(self, hypotheses: NBest, prediction: Prediction | None = None) -> str | None:
-        return {True: "yes", False: "no", None: None}[agreement(self.words, hypotheses, prediction)]
-
-
-@dataclass(frozen=True)
-class Digits:
-    reader: DigitReader
-    # Without it, any number of digits will do.
-    rule: DigitRule | None = None
-    expect = Expect.DIGITS
-
-    @property
-    def hints(self) -> Hints:
-        return Hints(self.reader.symbols, self.rule.length if self.rule else None)
-
-    def value(self, hypotheses: NBest, prediction: Prediction | None = None) -> str | None:
-        return next(filter(self.rule.allows if self.rule else None, self.reader.candidates(hypotheses)), None)
+    def fields(self, hypotheses: NBest, prediction: Prediction | None = None) -> Mapping[str, object]:
+        """As `--expect` prints them."""
+        return {"value": {True: "yes", False: "no", None: None}[agreement(self.words, hypotheses, prediction)]}
 
 
 @dataclass(frozen=True)

@@ -3,23 +3,28 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from bot.config.fields import Wording
 from bot.config.folder import Bot
 from bot.config.languages import for_language, phrasebook, translation_in
+from bot.config.reading import line_of
 from bot.config.schema import Config, Destination, IntentTexts, Prompts, Translation
+from bot.config.steps import Place, Step
+from bot.config.values import ValueRule
 from bot.dialogue.destinations import Destinations, destinations_of
-from bot.dialogue.digits import DigitReader
 from bot.dialogue.directory import TransferDirectory
+from bot.dialogue.steps.checking import step_problems
+from bot.dialogue.value_reader import ValueReader
 from bot.dialogue.words import WordKind, WordMatcher
 from bot.errors import ConfigError
 from nlu.prediction.card import ModelCard
+from nlu.values.placeholders import PLACEHOLDER, format_problem
 from telephony.line import Prompt
 
 MORE_KEY = "9"
-
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 _PLACEHOLDERS = {
     "choose_language": {"key"},
@@ -29,6 +34,8 @@ _PLACEHOLDERS = {
     "announcement": {"name"},
     "help_topics": {"name"},
     "resume": {"name"},
+    "value_heard": {"value"},
+    "value_which": {"first", "second"},
 }
 # A language that is not built in can do without these, and the bot then leaves them unsaid.
 _OPTIONAL = {
@@ -51,8 +58,8 @@ class PromptCatalog:
     words: dict[str, WordMatcher] = field(default_factory=dict)
     # By language, then by intent: what it is called in a question.
     names: dict[str, dict[str, str]] = field(default_factory=dict)
-    # Empty if the bot never asks for a number.
-    digits: dict[str, DigitReader] = field(default_factory=dict)
+    # The name of each step's prompt, by the step's identity.
+    step_prompts: dict[int, str] = field(default_factory=dict)
     # By language, then by name: `goodbye`, or `confirm.balance` for one that is about an intent.
     prompts: dict[str, dict[str, Prompt]] = field(default_factory=dict)
     files: dict[Prompt, Path] = field(default_factory=dict)
@@ -62,7 +69,17 @@ class PromptCatalog:
     @property
     def synthesises_live(self) -> bool:
         """Whether a call may need speech that is made on the spot."""
-        return bool(self.config.service or self.config.dialogues)
+        return bool(self.config.service or self.config.dialogues or self.templated)
+
+    @property
+    def now(self) -> datetime:
+        return self.directory.clock().astimezone(ZoneInfo(self.config.zone_name or "UTC"))
+
+    def reader(self, rule: ValueRule, language: str, offered: Sequence[str] = ()) -> ValueReader:
+        return ValueReader(rule, language, self.words[language], self.now, offered)
+
+    def step_prompt(self, step: Step) -> str:
+        return self.step_prompts[id(step)]
 
     def has_plain_reply(self, intent: str) -> bool:
         return self.intents[intent].action == "say" and not self.intents[intent].capture
@@ -89,7 +106,11 @@ def build_catalog(bot: Bot, card: ModelCard | None = None) -> PromptCatalog:
     problems = [f"menu: {name} is not an intent. Remove it" for name in menu if name not in intents]
     known = set(card.parents.values()) | set(config.parent_of.values()) if card else set(config.parents)
     problems += [f"parents.{name}: No intent has this parent. Correct it" for name in config.parents.keys() - known]
-    problems += _task_problems(config)
+    first = ((number, each.intent) for number, each in config.numbers.items() if each.intent)
+    problems += [
+        f"numbers.{number}.intent: {name} is not an intent. Correct it" for number, name in first if name not in intents
+    ]
+    problems += _task_problems(config) + _placed(bot, step_problems(config))
     for language in config.languages:
         problems += _Writer(bot, catalog, destinations, language).write()
     if problems:
@@ -105,6 +126,11 @@ def words_of(bot: Bot, language: str, fallbacks: Sequence[Translation] = ()) -> 
 
 def _fallbacks(bot: Bot, language: str) -> list[Translation]:
     return [translation_in(bot.folder / "translations", language), phrasebook(language)]
+
+
+def _placed(bot: Bot, problems: Sequence[tuple[Place, str]]) -> list[str]:
+    line = line_of(bot.config_path) if problems else lambda place: 0
+    return [f"{place[0]}.{place[1]}, line {line(place)}: {problem}" for place, problem in problems]
 
 
 def _task_problems(config: Config) -> list[str]:
@@ -128,9 +154,16 @@ def _prompts_in_use(catalog: PromptCatalog) -> list[str]:
         "recording_notice": config.records.keeps_audio,
         "hold": config.service,
         "service_trouble": config.service,
-        "digits": config.values or config.dialogues,
+        "digits": config.values or config.dialogues or config.takes_messages,
+        "value": config.dialogues or config.takes_messages or _has_typed_values(config),
+        "verify": config.verifies_callers,
+        "message": config.takes_messages,
     }
     return [name for name in Prompts.model_fields if conditions.get(name, conditions.get(name.split("_")[0], True))]
+
+
+def _has_typed_values(config: Config) -> bool:
+    return any(each.type != "digits" for each in config.values.values())
 
 
 def _pages(intents: Sequence[str]) -> list[dict[str, str]]:
@@ -165,7 +198,7 @@ class _Writer:
             spoken = names[intent] = self._spoken_name(section, intent, destination)
             question = self._first([texts.confirm for texts in self._texts(section, intent, destination)])
             self._add(f"confirm.{intent}", question or frames["confirm"], name=spoken)
-            if destination.capture or destination.dialogue:
+            if destination.capture or destination.dialogue or destination.steps:
                 self._add(f"resume.{intent}", frames["resume"], name=spoken)
             self._add(f"announcement.{intent}", frames.get("announcement"), name=spoken)
             if intent in keys:
@@ -179,8 +212,14 @@ class _Writer:
         for parent, destination in self._catalog.parents.items():
             self._write_reply(f"parent_reply.{parent}", "parents", parent, destination)
         self._write_words()
+        for name in ("value_heard", "value_which"):
+            self._add(name, frames.get(name), voiced=False)
+        for number, dialled in self._bot.config.numbers.items():
+            if dialled.greeting and dialled.language in (None, self._language):
+                self._add(f"greeting.{number}", self._required(f"numbers.{number}.greeting", dialled.greeting))
         if "digits_heard" in frames:
-            self._write_digits()
+            self._write_values()
+        self._write_steps()
         return self._problems
 
     def _texts(self, section: str, name: str, own: IntentTexts) -> list[IntentTexts]:
@@ -199,20 +238,36 @@ class _Writer:
         for key, wording in replies.items():
             is_template = wording and destination.action == "service" and PLACEHOLDER.search(wording.text)
             self._add(key, wording, voiced=not is_template)
-            for value in self._bot.config.values.keys() & PLACEHOLDER.findall(wording.text if wording else ""):
+            named = dict(PLACEHOLDER.findall(wording.text if wording else ""))
+            faults = filter(None, map(format_problem, filter(None, named.values()))) if is_template else ()
+            self._problems += [f"{section}.{name}: {fault.removesuffix('.')}" for fault in faults]
+            for value in self._bot.config.values.keys() & named:
                 if not is_template or self._bot.config.values[value].secret:
                     why = "is secret" if is_template else "is filled in only with `action: service`"
                     self._problems.append(f"{section}.{name}: {{{value}}} {why}. Take it out of the reply")
 
-    def _write_digits(self) -> None:
-        self._catalog.digits[self._language] = DigitReader(self._language, self._catalog.words[self._language].lists)
+    def _write_steps(self) -> None:
+        untranslated = []
+        for place, step in self._bot.config.placed_steps:
+            label = self._catalog.step_prompts[id(step)] = ".".join(
+                ["step", *(str(key) for key in place[1:] if key != "steps")]
+            )
+            if wording := self._first([step.wording]):
+                self._add(label, wording, voiced=not (step.text or PLACEHOLDER.search(wording.text)))
+            elif step.wording:
+                untranslated.append(
+                    (place, f"There is no text for {self._language}. Add `{self._language}: ...` under it")
+                )
+        self._problems += _placed(self._bot, untranslated)
+
+    def _write_values(self) -> None:
         for digit in "0123456789":
             # Names go to the carrier and into the record, so these do not tell which digit it is.
             self._prompts[f"digit.{digit}"] = Prompt("digit", f"{digit}.", self._language)
         for name, value in self._bot.config.values.items():
-            if not (question := self._first([value.ask])):
-                self._missing(f"values.{name}.ask")
-            self._add(f"ask.{name}", question)
+            question = self._required(f"values.{name}.ask", value.ask)
+            is_template = question and self._bot.config.placed_steps and PLACEHOLDER.search(question.text)
+            self._add(f"ask.{name}", question, voiced=not is_template)
             if self._bot.config.transfers.announce:
                 self._add(f"value.{name}", Wording(text=f"{name.replace('_', ' ')}:"))
 
@@ -240,7 +295,13 @@ class _Writer:
         sources = [self._bot.config.prompts, *(fallback.prompts for fallback in self._fallbacks)]
         wording = self._first([getattr(source, name) for source in sources])
         needed = _PLACEHOLDERS.get(name, set())
-        if not wording and name not in _OPTIONAL:
+        # A bot of an earlier release may have Python, and none of the prompts that only `read_value` needs.
+        is_unused = (
+            name.startswith("value_")
+            and not self._bot.config.takes_messages
+            and not _has_typed_values(self._bot.config)
+        )
+        if not wording and name not in _OPTIONAL and not is_unused:
             self._missing(f"prompts.{name}")
         elif wording and (set(re.findall(r"\{(\w*)\}", wording.text)) != needed or (needed and wording.file)):
             wanted = " and ".join(f"{{{key}}}" for key in sorted(needed)) or "no {placeholder}"
@@ -249,6 +310,11 @@ class _Writer:
 
     def _first(self, sources: Sequence[Mapping[str, Wording]]) -> Wording | None:
         return next(filter(None, (for_language(source, self._language) for source in sources)), None)
+
+    def _required(self, key: str, texts: Mapping[str, Wording]) -> Wording | None:
+        if not (wording := self._first([texts])):
+            self._missing(key)
+        return wording
 
     def _missing(self, key: str) -> None:
         self._problems.append(f"{key}: There is no text for {self._language}. Add `{self._language}: ...` under it")

@@ -3,24 +3,29 @@
 import secrets
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
+from asr.hypotheses import NBest
 from bot.config.schema import Destination
-from bot.config.tasks import Service
+from bot.config.service import Service
 from bot.dialogue.answers import YesOrNo
 from bot.dialogue.back_office import BackOffice, MemoryBackOffice
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
-from bot.dialogue.meaning import agreement, holds_back, is_request
-from bot.dialogue.service import ServiceAnswer, call_service
+from bot.dialogue.meaning import agreement, holds_back, is_request, repair_in
+from bot.dialogue.service import ServiceAnswer, ServiceError, call_service, is_set_up
 from bot.dialogue.words import YES_OR_NO_KEYS, WordKind, WordMatcher
 from bot.inference.jobs import TurnResult
+from bot.terminal import printable
 from nlu.prediction.decision import Decision
+from nlu.values.base import Locale
+from nlu.values.placeholders import MissingValue, fill
 from telephony.line import NO_HINTS, Expect, Hints, Line, Prompt
 
 # Of each thing that takes a caller back or elsewhere. One who needs more is better off with a person.
 _MOST_DETOURS = 4
+_LONGEST_REPLY = 600
 
 CallService = Callable[[Service, str, Mapping[str, object]], Awaitable[ServiceAnswer]]
 
@@ -54,9 +59,10 @@ class DialogueContext:
         line: Line[TurnResult],
         catalog: PromptCatalog,
         session: SessionState,
-        service: CallService = call_service,
+        service: CallService | None = None,
     ) -> None:
-        self.line, self.catalog, self.session, self.call_service = line, catalog, session, service
+        self.line, self.catalog, self.session, self.call_service = line, catalog, session, service or call_service
+        self.has_service = bool(catalog.config.service and (service or is_set_up(catalog.config.service)))
         # Keyed along with the last answer, so it may be the number that is asked for next.
         self.keyed_ahead: str | None = None
         # The intent whose values, service or dialogue are being worked through.
@@ -65,6 +71,10 @@ class DialogueContext:
         self.is_committed = False
         # What the bot has stated since its last question, which a caller may want to hear again.
         self.stated: list[str | Prompt] = []
+        # The words of the last request, which may hold its values.
+        self.request: NBest = ()
+        # The records that the caller has been checked against.
+        self.verified: set[str] = set()
         self.counts: Counter[str] = Counter()
         self._noticed_in: set[str] = set()
 
@@ -78,6 +88,19 @@ class DialogueContext:
     def optional(self, *names: str) -> list[str]:
         """Those that the language has."""
         return [name for name in names if name in self.catalog.prompts[self.line.language]]
+
+    def filled(
+        self, name: str, values: Mapping[str, object], types: Mapping[str, str] | None = None, spoken: bool = True
+    ) -> Prompt:
+        if (template := self.prompt(name)) not in self.catalog.templated:
+            return template
+        try:
+            text = fill(template.text, values, types or {}, Locale(self.line.language, self.catalog.now), spoken)
+        except MissingValue as missing:
+            raise ServiceError(f"the answer has no text or number for {missing.placeholder}") from None
+        if len(text) > max(_LONGEST_REPLY, len(template.text)):
+            raise ServiceError(f"the reply would be longer than {_LONGEST_REPLY} characters")
+        return replace(template, text=printable(text))
 
     async def state(self, *prompts: str | Prompt) -> None:
         """Say something that cannot be interrupted."""
@@ -109,6 +132,9 @@ class DialogueContext:
             no_input_ms=no_input_ms,
         )
         self.keyed_ahead = answer.number and answer.number.strip("#*")
+        self.request = (
+            answer.speech.hypotheses if answer.speech and self.is_request(answer) and not secret else self.request
+        )
         return answer
 
     def count(self, what: str, most: int = _MOST_DETOURS) -> None:
@@ -117,16 +143,19 @@ class DialogueContext:
         if self.counts[what] > most:
             raise AgentRequested
 
-    async def put_through(self, target: str, destination: Destination | None = None) -> NoReturn:
+    async def put_through(self, *targets: str, destination: Destination | None = None) -> NoReturn:
         """To someone whom bot.yaml does not name, and failing them to those whom it does."""
         await self.line.say(self.prompt("transfer"))
-        await self.line.transfer(target, *self.catalog.directory.reach(self.line.language, destination).targets)
+        await self.line.transfer(*targets, *self.catalog.directory.reach(self.line.language, destination).targets)
         raise CallEnded
 
     def agrees(self, answer: CallerAnswer) -> bool | None:
         if answer.key:
             return YES_OR_NO_KEYS.get(answer.key)
         return agreement(self.words, answer.speech.hypotheses, answer.speech.prediction) if answer.speech else None
+
+    def is_repair(self, answer: CallerAnswer) -> bool:
+        return bool(answer.speech and repair_in(self.words, answer.speech, self.under_way))
 
     def holds_back(self, answer: CallerAnswer) -> bool:
         return bool(answer.speech and holds_back(self.words, answer.speech))

@@ -12,6 +12,10 @@ class AgentRequested(BaseException):
     """The caller asked for a person, or cannot be helped without one."""
 
 
+class MessageWanted(BaseException):
+    """A step says to take a message."""
+
+
 class CallEnded(BaseException):
     """The call's ending has been chosen."""
 

@@ -22,7 +22,7 @@ async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool)
     if not (prediction := _raising(context, answer)) or not (name := prediction.priority):
         return answer
     # Silence can be enough to put a caller through, but not to have something done for them.
-    needs_yes = context.catalog.intents[name].action in ("service", "python")
+    needs_yes = context.catalog.intents[name].action in ("service", "python", "steps")
     for _ in range(0 if prediction.priority_is_sure else _MOST_ASKINGS):
         reply = await context.listen(f"confirm.{name}", expect=Expect.YES_OR_NO, secret=secret)
         again, agrees, asked_for = _raising(context, reply), context.agrees(reply), context.sure_intent(reply)

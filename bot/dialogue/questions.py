@@ -24,7 +24,7 @@ from bot.dialogue.priority import rule_out
 from bot.inference.jobs import TurnResult
 from nlu.prediction.acts import DialogueAct as Act
 from nlu.prediction.decision import Decision
-from telephony.line import NO_HINTS, Expect, Hints, Prompt
+from telephony.line import KEYED_VALUES, NO_HINTS, Expect, Hints, Prompt
 
 AGENT_KEY = "0"
 
@@ -50,6 +50,8 @@ class Question:
     each_key: bool = False
     # Speech that passes this is the answer, whatever else it sounds like.
     is_answered_by: Callable[[CallerAnswer], object] = lambda answer: False
+    # False when it is already known that nobody can be reached.
+    hears_agent: bool = True
 
 
 async def ask(context: DialogueContext, question: Question) -> CallerAnswer:
@@ -103,10 +105,7 @@ class _Asking:
         self._next, self._is_waiting = self._briefly, False
         if not (answer := await rule_out(context, heard, question.secret)):
             return None
-        is_digit = question.expect in (Expect.DIGITS, Expect.KEYPAD, Expect.LAST_KEY)
-        if (answer.key == AGENT_KEY and not is_digit) or (
-            answer.speech and asks_for_agent(context.words, answer.speech)
-        ):
+        if question.hears_agent and self._asks_for_agent(answer):
             raise AgentRequested
         if was_waiting and self._only_returns(answer):
             return None
@@ -119,6 +118,11 @@ class _Asking:
         ):
             return None
         return None if await self._digresses(answer, answer.speech) else answer
+
+    def _asks_for_agent(self, answer: CallerAnswer) -> bool:
+        if answer.speech:
+            return asks_for_agent(self._context.words, answer.speech)
+        return answer.key == AGENT_KEY and self._question.expect not in KEYED_VALUES
 
     def _only_returns(self, answer: CallerAnswer) -> bool:
         """After a wait, "okay" is no answer, and nor is silence."""
@@ -139,7 +143,7 @@ class _Asking:
     def _repair(self, act: Act, answer: CallerAnswer, was_waiting: bool) -> bool:
         """Whether it applies to this question."""
         context, expect = self._context, self._question.expect
-        if act is Act.CANNOT_ANSWER and expect is Expect.DIGITS:
+        if act is Act.CANNOT_ANSWER and expect in (Expect.DIGITS, Expect.VALUE):
             raise AgentRequested
         if act is Act.CANNOT_ANSWER or (act is Act.CORRECT and expect is Expect.YES_OR_NO):
             return False

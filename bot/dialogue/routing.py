@@ -1,21 +1,24 @@
 """The routing dialogue: act when sure, confirm when unsure, ask again when lost, and never strand the caller."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
+from bot.config.schema import Destination
 from bot.dialogue.agenda import Agenda, Task
 from bot.dialogue.answers import YesOrNo
-from bot.dialogue.capture import capture_values, corrected_value
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.choosing import Chosen, choose, confirm, menu
 from bot.dialogue.context import CallService, DialogueContext, SessionState
 from bot.dialogue.custom.host import DialogueHost
+from bot.dialogue.form import Form
 from bot.dialogue.fulfilment import fulfil
 from bot.dialogue.interruptions import (
     AgentRequested,
     CallEnded,
     CallerAnswer,
     Cancelled,
+    MessageWanted,
     RequestChanged,
     RequestContinued,
     Restarted,
@@ -23,8 +26,10 @@ from bot.dialogue.interruptions import (
     WentBack,
 )
 from bot.dialogue.meaning import is_finished, is_uncovered
+from bot.dialogue.message_taking import take_message
 from bot.dialogue.questions import Prompts, Question, ask
-from bot.dialogue.service import call_service
+from bot.dialogue.service import ServiceError
+from bot.dialogue.steps.running import Progress, StepRunner
 from bot.dialogue.words import WordKind
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision, Prediction
@@ -43,7 +48,7 @@ async def route(
     offer_languages: bool = True,
     session: SessionState | None = None,
     dialogues: DialogueHost | None = None,
-    service: CallService = call_service,
+    service: CallService | None = None,
 ) -> None:
     context = DialogueContext(line, catalog, session or SessionState(), service)
     await _Conversation(context, offer_languages, dialogues).run()
@@ -63,16 +68,10 @@ class _Conversation:
         self._language_keys = context.catalog.language_keys if offer_languages else {}
 
     async def run(self) -> None:
-        step: Step | None = partial(self._invite, "greeting")
-        try:
+        step: Step | None = self._greet
+        with suppress(CallEnded):
             while step:
                 step = await self._after(step)
-        except AgentRequested:
-            reach = self._catalog.directory.reach(self._line.language, self._task.destination if self._task else None)
-            await self._line.say(self._context.prompt(reach.prompt))
-            await (self._line.transfer(*reach.targets) if reach.targets else self._line.hang_up())
-        except CallEnded:
-            return
 
     async def _after(self, step: Step) -> Step | None:
         """Take one step, and return the next."""
@@ -93,10 +92,50 @@ class _Conversation:
         except Restarted:
             self._agenda.clear()
             following = partial(self._start_again, "starting_again")
+        except (AgentRequested, ServiceError) as why:
+            remark = self._context.optional("service_trouble") if isinstance(why, ServiceError) else []
+            following = partial(self._hand_over, self._task.destination if self._task else None, remark)
+        except MessageWanted:
+            following = partial(self._take_message, "goodbye", is_offered=False)
         except SaidGoodbye:
             following = self._goodbye
         self._task = self._context.under_way = None
         return following
+
+    async def _greet(self) -> CallerAnswer | None:
+        number = self._catalog.config.numbers.get(self._context.session.dialled or "")
+        if not (number and number.intent):
+            return await self._invite(self._greeting)
+        # The usual greeting asks what the caller wants, which is known here.
+        if number.greeting:
+            await self._context.state(self._greeting)
+        return await self._act(number.intent)
+
+    @property
+    def _greeting(self) -> str:
+        return self._context.optional(f"greeting.{self._context.session.dialled}", "greeting")[0]
+
+    async def _hand_over(self, destination: Destination | None, remark: Sequence[str]) -> CallerAnswer | None:
+        reach = self._catalog.directory.reach(self._line.language, destination)
+        if remark:
+            await self._context.state(*remark)
+        if not reach.targets and self._offers_message(destination):
+            return await self._take_message(reach.prompt)
+        await self._context.state(reach.prompt)
+        await (self._line.transfer(*reach.targets) if reach.targets else self._line.hang_up())
+        return None
+
+    def _offers_message(self, destination: Destination | None) -> bool:
+        """Once in a call, and never in place of what a priority intent has to say."""
+        is_urgent = destination and destination.has_priority
+        return self._catalog.config.messages and not is_urgent and not self._context.counts["message"]
+
+    async def _take_message(self, otherwise: str, is_offered: bool = True) -> CallerAnswer | None:
+        self._context.count("message")
+        is_taken = await take_message(self._context, is_offered)
+        await self._context.state(*["message_taken", "goodbye"] if is_taken else [otherwise])
+        await self._line.hang_up()
+        return None
 
     async def _invite(self, *prompts: str) -> CallerAnswer:
         context = self._context
@@ -120,11 +159,11 @@ class _Conversation:
         if request.key and request.key in self._language_keys:
             self._line.choose_language(self._language_keys[request.key])
             self._language_keys, self._failures = {}, 0
-            answer = await self._invite("greeting")
+            answer = await self._invite(self._greeting)
             # A caller who is not sure that the key was taken presses it again, or hash, however much later.
             for _ in range(_MOST_HABITUAL_KEYS):
                 if answer.key in (request.key, "#"):
-                    answer = await self._invite("greeting")
+                    answer = await self._invite(self._greeting)
             return answer
         if request.key:
             return await self._menu()
@@ -149,7 +188,9 @@ class _Conversation:
         if prediction.decision is Decision.REJECT:
             return await (self._not_covered() if is_uncovered(prediction) else self._ask_again("no_match"))
         if prediction.only_parent_sure and (parent := self._catalog.parents.get(prediction.parent or "")):
-            return await self._do(Task(prediction.parent or "", parent, f"parent_reply.{prediction.parent}"))
+            return await self._do(
+                Task(prediction.parent or "", Form(parent, self._context.request), f"parent_reply.{prediction.parent}")
+            )
         if not prediction.choices:
             return await self._act_on(await confirm(self._context, prediction.intent))
         self._language_keys = {}
@@ -160,6 +201,8 @@ class _Conversation:
         reach, remark = self._catalog.directory.reach(self._line.language), self._context.optional("not_covered")
         if reach.targets:
             return await self._end_with([*remark, reach.prompt], reach.targets)
+        if self._offers_message(None):
+            return await self._hand_over(None, remark)
         if not remark:
             return await self._ask_again("no_match")
         self._context.count("request that is not covered")
@@ -177,7 +220,8 @@ class _Conversation:
         return await self._act(chosen) if isinstance(chosen, str) else chosen or await self._ask_again("rephrase")
 
     async def _act(self, *intents: str) -> CallerAnswer | None:
-        self._agenda.add(intents)
+        self._agenda.add(intents, self._context.request)
+        self._context.request = ()
         task = self._agenda.take()
         assert task
         return await self._do(task)
@@ -194,6 +238,8 @@ class _Conversation:
         if destination.action == "hang_up":
             return await self._end_with(replies or ["goodbye"])
         reach = self._catalog.directory.reach(self._line.language, destination)
+        if not reach.targets and self._offers_message(destination):
+            return await self._hand_over(destination, replies)
         return await self._end_with([*replies, reach.prompt], reach.targets)
 
     async def _work_through(self, task: Task) -> list[str]:
@@ -201,18 +247,23 @@ class _Conversation:
         context, destination, language = self._context, task.destination, self._line.language
         if destination.action != "transfer" or self._catalog.directory.reach(language, destination).targets:
             back, task.back = task.back, None
-            await capture_values(context, destination.capture, task.values, back)
+            await task.form.ask_all(context, destination.capture, back)
+        if destination.steps:
+            task.progress = task.progress or Progress(tuple(destination.steps))
+            await StepRunner(context, task.name, task.form, task.progress).run()
         if destination.action == "service":
-            reply = await fulfil(context, task.name, destination, task.reply, task.values)
+            if not context.has_service:
+                raise AgentRequested
+            reply = await fulfil(context, task.name, task.form, task.reply)
             task.had_exception = reply.name != task.reply
             # A caller who missed this would ask again, and have the work done twice.
             await context.state(reply)
             return []
         if destination.dialogue:
             assert self._dialogues
-            if back := await self._dialogues.run(destination.dialogue, context, task.name, task.values):
-                task.back = back if task.values else None
-                if not task.values and not back.correction:
+            if back := await self._dialogues.run(destination.dialogue, context, task.name, task.form.values):
+                task.back = back if task.form.values else None
+                if not task.form.values and not back.correction:
                     raise back
                 return await self._work_through(task)
             return []
@@ -249,7 +300,7 @@ class _Conversation:
         try:
             return await self._anything_else(replies, done)
         except WentBack as back:
-            if not (done and done.values and back.correction):
+            if not (done and done.form.values and back.correction):
                 raise
             # What was done with the wrong value may have to be undone.
             if not done.had_exception:
@@ -271,7 +322,7 @@ class _Conversation:
         if answer.continues:
             return answer
         is_retry = done and done.had_exception and context.sure_intent(answer) in (None, done.name)
-        if done and is_retry and corrected_value(context, list(done.values), answer):
+        if done and is_retry and done.form.corrected_by(context, answer):
             context.count("another try")
             raise WentBack(answer)
         if context.is_request(answer):

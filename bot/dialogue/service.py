@@ -13,14 +13,16 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictBool, ValidationEr
 
 from bot import __version__
 from bot.config.fields import transfer_target
-from bot.config.tasks import Service
+from bot.config.service import Service
 from bot.errors import BotError, ConfigError
+from bot.terminal import warn
 from nlu.retries import retried
 
 FORMAT_VERSION = 1
 
 _LARGEST_ANSWER_BYTES = 64 * 1024
 _RETRY_AFTER_S = 0.2
+_SECRET = "INTENTLINE_SERVICE_SECRET"
 
 
 class ServiceError(BotError):
@@ -31,10 +33,23 @@ class ServiceAnswer(BaseModel):
     reply: str | None = None
     values: Annotated[dict[str, object], Field(max_length=200)] | None = None
     transfer: StrictBool | Annotated[str, BeforeValidator(transfer_target)] | None = None
+    # What a caller is verified against.
+    record: Annotated[dict[str, object], Field(max_length=200)] | None = None
+
+
+def is_set_up(service: Service) -> bool:
+    return not service.optional or bool(os.environ.get(_SECRET, "").strip())
+
+
+def check_secret(service: Service | None) -> None:
+    if service and is_set_up(service):
+        service_secret()
+    elif service:
+        warn(f"{_SECRET} is not set, so whatever needs the service goes to a person.")
 
 
 def service_secret() -> str:
-    if not (secret := os.environ.get("INTENTLINE_SERVICE_SECRET", "").strip()):
+    if not (secret := os.environ.get(_SECRET, "").strip()):
         raise ConfigError("bot.yaml names a service. Set INTENTLINE_SERVICE_SECRET to the secret that it checks.")
     return secret
 
@@ -52,7 +67,7 @@ async def call_service(service: Service, key: str, fields: Mapping[str, object])
         raise ServiceError(str(error)) from None
     except ValidationError:
         raise ServiceError("the answer is not JSON with a valid `reply`, `values` or `transfer`") from None
-    if not answer.reply and not answer.transfer and answer.values is None:
+    if not answer.reply and not answer.transfer and answer.values is None and answer.record is None:
         raise ServiceError("the answer has none of `reply`, `values` and `transfer`")
     return answer
 

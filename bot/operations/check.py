@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import random
+import re
 import socket
 import uuid
 from collections.abc import Callable, Iterator
@@ -18,10 +20,10 @@ from bot.config.endpoint import endpoint_of
 from bot.config.environment import database_url, storage_url
 from bot.config.folder import Bot
 from bot.config.languages import for_language, setting_for
-from bot.config.tasks import is_loopback
+from bot.config.service import is_loopback
 from bot.dialogue.catalog import build_catalog
 from bot.dialogue.custom.host import DialogueHost
-from bot.dialogue.service import service_secret
+from bot.dialogue.service import is_set_up, service_secret
 from bot.errors import EXPLAINED
 from bot.inference.startup import running_inference
 from bot.models.saved import current_model
@@ -35,6 +37,7 @@ from bot.tts.synthesis import ESPEAK
 from nlu.classifiers import kind_named
 from nlu.errors import EndpointError
 from nlu.llm.messages import ChatRequest
+from nlu.values import type_named
 from telephony.twilio import signature
 
 _TIMEOUT_S = 5
@@ -53,6 +56,7 @@ def check_bot(bot: Bot, public_url: str | None) -> Iterator[Finding]:
     checks: dict[str, Callable[[Bot], Iterator[Problem]]] = {
         "texts and voices": _speech,
         **({"dialogues": _dialogues} if bot.config.dialogues else {}),
+        **({"values": _values} if bot.config.values else {}),
         "numbers": _numbers,
         "intent model": _model,
         "recogniser": _inference,
@@ -81,6 +85,23 @@ def _speech(bot: Bot) -> Iterator[Problem]:
         if voice_of(bot, language) == ESPEAK and not for_language(bot.config.voices, language):
             yield "warning", f"{language} has no Piper voice, so espeak-ng speaks it. Name one under `voices`."
     load_campaigns(bot)
+
+
+def _values(bot: Bot) -> Iterator[Problem]:
+    for name, value in bot.config.values.items():
+        if value.type == "digits" and value.length and _needs_letters(value.pattern or "", value.length):
+            yield "error", f"The pattern of {name} needs letters, which digits never have. Give it `type: code`."
+        for shortfall in filter(None, map(type_named(value.type).shortfall, bot.config.languages)):
+            yield "warning", f"{name}: {shortfall}"
+        if value.type in ("date", "time") and not bot.config.zone_name:
+            yield "warning", f"{name} is read in UTC, so 'tomorrow' may be the wrong day. Set `timezone`."
+
+
+def _needs_letters(pattern: str, length: tuple[int, int]) -> bool:
+    """Whether it has letters, and none of many numbers fits it."""
+    chance, literal = random.Random(0), re.sub(r"\\.|\(\?(P<\w+>|\w+)|\[(\^|[^]]*(\d|\\d))[^]]*]", "", pattern)
+    numbers = ("".join(chance.choices("0123456789", k=chance.randint(*length))) for _ in range(20_000))
+    return any(map(str.isalpha, literal)) and not any(re.fullmatch(pattern, number) for number in numbers)
 
 
 def _dialogues(bot: Bot) -> Iterator[Problem]:
@@ -137,6 +158,9 @@ def _inference(bot: Bot) -> Iterator[Problem]:
 def _service(bot: Bot) -> Iterator[Problem]:
     """Only a connection is made, since a request might do something."""
     if not bot.config.service:
+        return
+    if not is_set_up(bot.config.service):
+        yield "warning", "INTENTLINE_SERVICE_SECRET is not set, so whatever needs the service goes to a person."
         return
     url = urlsplit(bot.config.service.url)
     if url.scheme == "http" and not is_loopback(url.geturl()):

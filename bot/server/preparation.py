@@ -7,7 +7,7 @@ from bot.campaigns.files import load_campaigns
 from bot.campaigns.preparation import shown_examples, tone_clip, warn_of_gaps
 from bot.config.folder import Bot
 from bot.dialogue.catalog import PromptCatalog, build_catalog
-from bot.dialogue.service import service_secret
+from bot.dialogue.service import check_secret
 from bot.errors import ConfigError
 from bot.models.saved import SavedModel, current_model
 from bot.terminal import warn
@@ -43,8 +43,7 @@ def prepare(bot: Bot, with_campaigns: bool = True) -> PreparedBot:
             f"The bot would not know what to do about {', '.join(unknown)}. "
             "Put that back in bot.yaml, or remove its examples and run `bot train`."
         )
-    if bot.config.service:
-        service_secret()
+    check_secret(bot.config.service)
     for warning in bot.config.warnings_of_hours:
         warn(warning)
     if not bot.config.agent:

@@ -11,8 +11,8 @@ from bot import metrics
 from bot.call.endpointing import wait_ms
 from bot.call.line import CallSetup
 from bot.campaigns.recognition import transcriber
-from bot.dialogue.secrets import may_be_secret
 from bot.dialogue.custom.host import CLEAN_UP_S, DialogueHost
+from bot.dialogue.secrets import may_be_secret
 from bot.inference.backend import Inference
 from bot.inference.jobs import TurnResult
 from bot.inference.remote import remote_classifier

@@ -84,5 +84,3 @@ class ValueType:
     is_within: Callable[[str, Context], bool] = lambda value, context: True
     # What a language lacks, in a sentence, or None if it has the whole grammar.
     shortfall: Callable[[str], str | None] = lambda language: None
-    # It is said slowly and in groups.
-    is_dictated: bool = False

@@ -22,7 +22,9 @@ class Candidate:
 
 def allows(kind: ValueType, value: str, context: Context) -> bool:
     limits = context.limits
-    return limits.has_shape(value) and (not limits.choices or value in limits.choices) and kind.is_within(value, context)
+    return (
+        limits.has_shape(value) and (not limits.choices or value in limits.choices) and kind.is_within(value, context)
+    )
 
 
 def read(kind: ValueType, request: Request, context: Context) -> list[Candidate]:
@@ -39,7 +41,9 @@ def read(kind: ValueType, request: Request, context: Context) -> list[Candidate]
 
 def read_correction(kind: ValueType, request: Request, before: str, context: Context) -> list[Candidate]:
     """A change to one part of the value, or else a whole new one."""
-    changed = (candidates_of(kind, kind.correct(text, before, context)[:1], weight, context) for text, weight in request)
+    changed = (
+        candidates_of(kind, kind.correct(text, before, context)[:1], weight, context) for text, weight in request
+    )
     found = pooled(each for some in changed for each in some) or read(kind, request, context)
     return [candidate for candidate in found if candidate.value != before]
 

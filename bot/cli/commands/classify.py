@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from asr.hypotheses import Hypothesis, NBest, ranked
 from bot.cli.expecting import question_named
-from bot.cli.options import AsJson, BotFolder, Expecting, Language
+from bot.cli.options import AsJson, BotFolder, Expecting, Language, Now
 from bot.cli.output import answer, prediction_fields, print_json, stdout, verdict
 from bot.config.folder import open_bot
 from bot.errors import BotError
@@ -27,17 +27,18 @@ def command(
     ] = None,
     language: Language = None,
     expect: Expecting = None,
+    now: Now = None,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
     requests = [_checked(text) for text in texts] if texts else map(_checked, _lines())
     bot = open_bot(folder)
-    question = question_named(bot, expect)(language or bot.config.languages[0]) if expect is not None else None
+    question = question_named(bot, expect, now)(language or bot.config.languages[0]) if expect is not None else None
     predict = TextClassifier(bot, trained_model(bot), with_acts=True)
     for text in requests:
         hypotheses = _n_best(text) if question else (Hypothesis(text, 1),) * bool(text.strip())
         prediction = predict([(h.text, h.weight) for h in hypotheses], language) if hypotheses else None
-        value = {"value": question.value(hypotheses, prediction)} if question else {}
+        value = question.fields(hypotheses, prediction) if question else {}
         if as_json:
             print_json({"text": text, **prediction_fields(prediction), "language": language, **value})
         else:

@@ -54,7 +54,7 @@ def command(
         from bot.cli.commands.dial_text import talk_by_typing
 
         typed = [step for step in (url, *(steps or ())) if step is not None and not re.match("https?://", step)]
-        return talk_by_typing(folder, typed, language, to, save_test, as_json)
+        return talk_by_typing(folder, typed, language, caller, to, save_test, as_json)
     if save_test:
         raise typer.BadParameter("--save-test goes with --text. For a spoken call, use `bot calls ID --save-test`.")
     if not url or not steps:

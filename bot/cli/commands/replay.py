@@ -11,7 +11,7 @@ import typer
 
 from bot.call.replay import languages_of, replay_recordings
 from bot.cli.expecting import Question, question_named
-from bot.cli.options import AsJson, BotFolder, Channel, Expecting, Language
+from bot.cli.options import AsJson, BotFolder, Channel, Expecting, Language, Now
 from bot.cli.output import answer, heard_fields, print_hypotheses, print_json, stdout, verdict
 from bot.cli.recordings import recordings_at
 from bot.config.folder import open_bot
@@ -40,6 +40,7 @@ def command(
     language: Language = None,
     channel: Channel = None,
     expect: Expecting = None,
+    now: Now = None,
     folder: BotFolder = None,
     as_json: AsJson = False,
 ) -> None:
@@ -48,7 +49,7 @@ def command(
     if not (paths or calls):
         raise typer.BadParameter("Give recordings, the ids of stored calls, or --calls.")
     stored = [str(path) for path in paths or () if _CALL_ID.fullmatch(str(path)) and not path.exists()]
-    question = question_named(bot, expect) if expect is not None else None
+    question = question_named(bot, expect, now) if expect is not None else None
     if question and (stored or calls):
         raise typer.BadParameter("It is for recordings, not for stored calls.", param_hint="--expect")
     recordings, failures = [], 0
@@ -90,7 +91,7 @@ def command(
 
 def _show(path: str, assumed: str, heard: TurnResult | None, question: Question | None, as_json: bool) -> None:
     language, hypotheses = (heard.latest.language.current, heard.hypotheses) if heard else (assumed, ())
-    value = {"value": question(language).value(hypotheses, heard.prediction if heard else None)} if question else {}
+    value = question(language).fields(hypotheses, heard.prediction if heard else None) if question else {}
     if as_json:
         print_json({"path": path, "language": language, **heard_fields(heard), **value})
     else:

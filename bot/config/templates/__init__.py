@@ -17,6 +17,8 @@ from nlu.data.labels import primary
 from nlu.languages import PHRASEBOOK, language_file
 
 _HERE = Path(__file__).parent
+# Further keys of bot.yaml, which are copied with their comments.
+_MORE = "more.yaml"
 
 
 def template_names() -> list[str]:
@@ -38,12 +40,13 @@ def write_template(folder: Path, name: str, languages: Sequence[str], agent: str
             for intent, own in texts.get("intents", {}).items():
                 _add(intents[intent], language, own)
 
-    others = shutil.ignore_patterns("intents.yaml", *(f"{language}.yaml" for language in chosen))
+    others = shutil.ignore_patterns("intents.yaml", _MORE, *(f"{language}.yaml" for language in chosen))
     shutil.copytree(source, folder, ignore=others, dirs_exist_ok=True, copy_function=shutil.copyfile)
     text = Template((_HERE / "bot.yaml.in").read_text(encoding="utf-8")).substitute(
         languages=", ".join(languages),
         agent=json.dumps(agent),
         intents=as_yaml({"intents": intents}),
+        more=(source / _MORE).read_text(encoding="utf-8") + "\n" if (source / _MORE).exists() else "",
         prompts=as_yaml({"prompts": prompts}),
     )
     (folder / "bot.yaml").write_text(text, encoding="utf-8")

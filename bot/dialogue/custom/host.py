@@ -78,7 +78,10 @@ class DialogueHost:
         child = await self._child()
         with ExitStack() as opened:
             exchange = opened.enter_context(child.exchange())
-            exchange.send(Start(dialogue, intent, dict(values), context.line.language, context.session.call_id))
+            session, language = context.session, context.line.language
+            exchange.send(
+                Start(dialogue, intent, dict(values), language, session.call_id, session.caller, session.dialled)
+            )
             receiving = [asyncio.create_task(exchange.receive())]
             try:
                 returned = await _follow(exchange, receiving, context, instructions)

@@ -3,9 +3,9 @@
 from collections import deque
 from typing import NoReturn
 
-from bot.api import Reply
-from bot.config.tasks import DigitRule
-from bot.dialogue.capture import capture
+from bot.api import Reply, Value
+from bot.config.values import ValueRule
+from bot.dialogue.capture import Capture
 from bot.dialogue.context import DialogueContext
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
 from bot.dialogue.meaning import repair_in
@@ -36,7 +36,8 @@ class Instructions:
             # The rest of an earlier answer is no answer to this question.
             elif not answer.continues:
                 spoken = answer.speech.text if answer.speech else ""
-                return Reply(spoken, answer.key or "", self._context.sure_intent(answer))
+                others = tuple(each.text for each in answer.speech.hypotheses[1:]) if answer.speech else ()
+                return Reply(spoken, answer.key or "", self._context.sure_intent(answer), others)
         return Reply(key=self._keys.popleft())
 
     async def confirm(self, text: str) -> bool:
@@ -50,11 +51,12 @@ class Instructions:
                 return agrees
         return False
 
-    async def read_digits(self, text: str, rule: DigitRule) -> str:
+    async def read_value(self, text: str, rule: ValueRule) -> Value:
         self._keys.clear()
-        digits = await capture(self._context, rule, self._prompt(text))
+        reader = self._context.catalog.reader(rule, self._context.line.language)
+        captured = await Capture(self._context, reader, self._prompt(text), rule.is_read_back, may_resume=False).run()
         self.answers += 1
-        return digits
+        return Value(captured.value, reader.spoken(captured.value), captured.alternatives)
 
     async def transfer(self, to: str | None) -> NoReturn:
         if to is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Method = Literal["say", "ask", "confirm", "read_digits", "transfer", "hang_up"]
+Method = Literal["say", "ask", "confirm", "read_value", "transfer", "hang_up"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,8 @@ class Start:
     values: dict[str, str]
     language: str
     call_id: str
+    caller: str | None = None
+    dialled: str | None = None
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class _Moved(BaseException):
 class DialogueRun:
     def __init__(self, dialogue: CustomDialogue, path: Path, start: Start, send: Callable[[object], None]) -> None:
         self.language, self.call_id = start.language, start.call_id
+        self.caller, self.dialled = start.caller, start.dialled
         self._path, self._send = path, send
         self._coroutine = self._converse(dialogue, Line(self, start.intent, start.values))
         self._stepping, self._one_at_a_time = threading.Lock(), asyncio.Lock()

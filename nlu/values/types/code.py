@@ -67,5 +67,4 @@ TYPE = ValueType(
     keyed=lambda keys, context: [keys] if keys.isdigit() else [],
     correct=_correct,
     shortfall=shortfall,
-    is_dictated=True,
 )

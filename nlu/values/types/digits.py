@@ -15,9 +15,7 @@ from nlu.values.types import amount
 def with_words(extra: Mapping[str, Sequence[str]]) -> ValueType:
     """The type, knowing further words for double, triple, digit_0, digit_1 and digit_2."""
     pairs = tuple((name, word) for name, listed in extra.items() for word in listed)
-    return ValueType(
-        partial(_find, pairs), _speak, _keyed, partial(_correct, pairs), _is_within, shortfall, is_dictated=True
-    )
+    return ValueType(partial(_find, pairs), _speak, _keyed, partial(_correct, pairs), _is_within, shortfall)
 
 
 @cache

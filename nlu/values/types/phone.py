@@ -87,4 +87,4 @@ def speak(value: str, locale: Locale, style: str) -> str:
     return f"{spoken(locale.language, 'plus', '+')} {groups}" if written.startswith("+") else groups or value
 
 
-TYPE = ValueType(find, speak, keyed, correct, shortfall=shortfall, is_dictated=True)
+TYPE = ValueType(find, speak, keyed, correct, shortfall=shortfall)

@@ -111,5 +111,4 @@ TYPE = ValueType(
     keyed=_keyed,
     correct=_correct,
     shortfall=shortfall,
-    is_dictated=True,
 )

@@ -1,6 +1,7 @@
 """The real transducer."""
 
 import json
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -17,7 +18,9 @@ from asr.transducer.graph import quantised
 from asr.transducer.model import Transducer
 from asr.transducer.networks import OnnxEncoder
 from asr.transducer.torch_encoder import TorchEncoder
-from bot.dialogue.digits import DigitReader
+from bot.config.values import ValueRule
+from bot.dialogue.value_reader import ValueReader
+from bot.dialogue.words import WordMatcher
 from bot.inference.recognisers import TRANSDUCER
 from bot.models.pretrained import plain_folder
 from telephony.audio import Audio
@@ -75,11 +78,11 @@ def test_words_that_only_begin_like_a_rare_phrase_are_kept(transducer, speak, be
 
 
 def test_an_expected_length_invents_no_digit_and_drops_none(transducer, speak):
-    reader = DigitReader("en", [])
+    reader = ValueReader(ValueRule(), "en", WordMatcher([]), datetime(2026, 1, 14))
     for text, digits in (("Four, seven, one.", "471"), ("Four, seven, one, nine, two.", "47192")):
-        heard = hear(transducer, speak(text), expected=Expected(reader.symbols, dictation=True, length=(4, 4)))
-        assert reader.candidates(heard.hypotheses)[0] == digits
-        assert not any(len(each) == 4 for each in reader.candidates(heard.hypotheses))
+        heard = hear(transducer, speak(text), expected=Expected(reader.hints.answers, dictation=True, length=(4, 4)))
+        assert reader.candidates(heard.hypotheses)[0].value == digits
+        assert not any(len(each.value) == 4 for each in reader.candidates(heard.hypotheses))
 
 
 def test_it_keeps_to_the_letters_of_the_calls_language(transducer, speak):

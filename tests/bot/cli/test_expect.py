@@ -46,6 +46,18 @@ def test_a_value_of_bot_yaml_picks_the_hypothesis_that_fits_it(folder):
     assert values("classify", n_best, "12", "--expect", "pin", "--bot", folder) == ["1233", None]
 
 
+@pytest.mark.parametrize(
+    ("what", "text", "value"),
+    [
+        ("date", "the day after tomorrow", "2026-03-17"),
+        ("amount", "twelve pounds fifty", {"amount": "12.50", "currency": "GBP"}),
+        ("postcode", "whiskey two zero alpha bravo", "W2 0AB"),
+    ],
+)
+def test_every_type_is_read_in_its_own_form(folder, what, text, value):
+    assert values("classify", text, "--expect", what, "--now", "2026-03-15T12:00", "--bot", folder) == [value]
+
+
 def test_an_unknown_question_is_refused_with_those_that_are_known(folder):
     result = run_bot("classify", "yes", "--expect", "colour", "--bot", folder)
-    assert result.returncode == 2 and "yes_or_no, digits, pin" in result.stderr
+    assert result.returncode == 2 and "yes_or_no, digits, code" in result.stderr and "text, pin" in result.stderr

@@ -42,13 +42,21 @@ def clinic(template, tmp_path_factory):
         "emergency": {"action": "transfer", "priority": True, "miss_rate": "2%", "number": "+442079460999"},
         "cancel": {**served, "capture": "booking"},
         "move": {**served, "capture": ["patient", "booking"]},
+        "book": {"action": "transfer", "name": {"en": "booking an appointment", "de": "Termin", "es": "cita"}},
         "sick_note": {"action": "python", "dialogue": "note.py:ask"},
     }
     values = {"booking": {"length": 6, "ask": text}, "patient": {"length": 8, "ask": text}}
     hours = {"timezone": "Europe/London", "open": {"mon-fri": "08:00-18:00"}}
     amend(
         folder,
-        {"intents": intents, "values": values, "hours": hours, "agent": "+442079460000"},
+        {
+            "intents": intents,
+            "values": values,
+            "hours": hours,
+            "agent": "+442079460000",
+            "flows": None,
+            "messages": False,
+        },
         service_at("http://127.0.0.1:9"),
     )
     return folder
@@ -62,6 +70,10 @@ def assert_passes(folder, *paths):
 
 def test_callers_are_understood_as_they_really_talk(clinic):
     assert "0 failed, 0 skipped" in assert_passes(clinic, Path(__file__).with_name("clinic.yaml")).stdout
+
+
+def test_the_clinic_takes_bookings_and_messages(template):
+    assert "0 failed, 0 skipped" in assert_passes(template[0], Path(__file__).with_name("booking.yaml")).stdout
 
 
 def test_each_template_passes_its_own_tests(template, bank, courier, tiny_bot):

@@ -1,64 +1,16 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from asr.hypotheses import Hypothesis
-from bot.config.languages import phrasebook
-from bot.config.tasks import DigitRule
-from bot.dialogue.capture import may_be_secret
 from bot.dialogue.context import SessionState
-from bot.dialogue.digits import DigitReader
+from bot.dialogue.secrets import may_be_secret
 from telephony.line import Answer
 from tests.support.scripted_line import SILENCE, converse, presses, says, sure
 from tests.support.tasks import catalog_with
 from tests.support.values import AGENT, heard
 
 YES, NO = says("Yes."), says("No.")
-
-
-def reader(language):
-    return DigitReader(language, [phrasebook(language).words])
-
-
-@pytest.mark.parametrize(
-    ("language", "text", "digits"),
-    [
-        ("en", "It's 12-34, 5 6.", "123456"),
-        ("en", "oh seven double five, triple 2", "0755222"),
-        ("en", "double 55 1", "551"),
-        ("en", "twenty-three, twenty, three, nineteen", "2320319"),
-        ("en", "four hundred and five, two hundred, 0 1", "40520001"),
-        ("en", "Oh, I have forgotten it", None),
-        ("en", "Oh, it's double oh 12", "0012"),
-        ("de", "null zwo dreiundzwanzig einhundertzwölf", "0223112"),
-        ("fr", "zéro six, quatre-vingt-dix-sept, soixante et onze, deux fois cinq", "06977155"),
-        ("es", "Cero, tres, treinta y ocho", "0338"),
-        ("it", "uno ventuno zero", "1210"),
-        ("ru", "семь, сорок два, ноль", "7420"),
-        ("zh", "幺三八，零零五", "138005"),
-        ("ko", "공일공 일이삼", "010123"),
-        ("ar", "١٢٣ خمسة", "1235"),
-        ("th", "หนึ่งสองสาม", "123"),
-    ],
-)
-def test_digits_are_read_from_numerals_and_words(language, text, digits):
-    assert next(iter(reader(language).readings(text)), None) == digits
-
-
-@given(st.text(max_size=60), st.sampled_from(["en", "zh"]))
-def test_any_text_reads_as_plain_digits_or_as_nothing(text, language):
-    assert all(digits.isascii() and digits.isdigit() for digits in READERS[language].readings(text))
-
-
-READERS = {language: reader(language) for language in ("en", "zh")}
-
-
-def test_a_rule_checks_length_pattern_and_luhn():
-    rule = DigitRule(length="10-11", pattern="7.*", luhn=True)
-    numbers = ("79927398713", "79927398710", "09927398710", "75")
-    assert [rule.allows(digits) for digits in numbers] == [True, False, False, False]
 
 
 @pytest.fixture(scope="module")

@@ -39,6 +39,10 @@ async def echoes(line):
     await asyncio.to_thread(time.sleep, 0)
     await line.say(f"{first.text or first.key} {second.text or second.key}")
 
+async def reads(line):
+    number = await line.read_value("How many?", "number", max=10)
+    await line.say(f"{number.value} {line.caller} {line.dialled}")
+
 async def swallows_errors(line):
     while True:
         try:
@@ -262,3 +266,7 @@ def test_a_missing_file_is_named(tmp_path):
     (tmp_path / "own.py").unlink()
     with pytest.raises(ConfigError, match=r"own\.py, which bot\.yaml names: No such file"):
         DialogueHost(open_bot(tmp_path))
+
+
+async def test_a_dialogue_reads_any_type_of_value(site):
+    assert "7 None None" in (await site.ring(sure("reads"), says("twelve"), says("seven"), says("yes"))).texts

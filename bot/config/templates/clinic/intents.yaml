@@ -3,11 +3,23 @@ emergency:
   priority: true
   miss_rate: 2%
 book:
-  action: transfer
+  steps:
+    - run: identify
+    - run: pick_a_time
 move:
-  action: transfer
+  cues:
+    day: {en: [to, for, until], de: [auf, zum], es: [al, para, a]}
+  steps:
+    - run: identify
+    - if: {value: appointment}
+      then: [{run: pick_a_time}]
+      else: [{run: none_found}]
 cancel:
-  action: transfer
+  steps:
+    - run: identify
+    - if: {value: appointment}
+      then: [{run: cancel_it}]
+      else: [{run: none_found}]
 prescription:
   action: say
 test_results:

@@ -14,6 +14,9 @@ from telephony.events import HangUp, Transfer
 from telephony.twilio import numbers, twiml
 from telephony.twilio.twiml import Speech
 
+# Twilio allows 1,024 characters for all of them.
+_LONGEST_HEADER = 60
+
 log = structlog.get_logger()
 
 
@@ -49,10 +52,13 @@ class Handover:
         about = prompts[f"announcement.{self.step.intent}"]
         # No clip may hold a caller's values, and one voice reads them more fluently than a clip for each digit.
         if values and (said := in_twilio_voice(about)).voice:
-            spelt = (f"{name.replace('_', ' ')}: {' '.join(digits)}." for name, digits in values.items())
+            spelt = (f"{name.replace('_', ' ')}: {' '.join(v) if v.isdecimal() else v}." for name, v in values.items())
             return [replace(said, text=" ".join([about.text, *spelt]))]
         labels = [
-            label for name, digits in values.items() for label in (f"value.{name}", *(f"digit.{d}" for d in digits))
+            label
+            for name, digits in values.items()
+            if digits.isdecimal()
+            for label in (f"value.{name}", *(f"digit.{d}" for d in digits))
         ]
         return self.clips.speech(about, *(prompts[label] for label in labels if label in prompts))
 
@@ -66,7 +72,7 @@ class Handover:
             is_closed = catalog.directory.reach(step.language).prompt == "closed"
             return twiml.hang_up(self.clips.speech(prompts["closed" if is_closed else "trouble"]))
         context = {"Call": call_id(self.carrier_call_id), "Language": step.language, "Intent": step.intent}
-        context |= {f"Value-{name.replace('_', '-')}": digits for name, digits in step.values.items()}
+        context |= {f"Value-{name.replace('_', '-')}": value[:_LONGEST_HEADER] for name, value in step.values.items()}
         place = {"language": step.language, "attempt": attempt, "chosen": int(bool(step.ending))}
         announce = f"{self.public_url}/twilio/announce?{urlencode({'call': self.carrier_call_id})}"
         first = [] if attempt or step.ending else [prompts["transfer"]]

@@ -31,12 +31,25 @@ tests:
       - say: sorry, could you say that again
         expect: {prompts: reply.prescription}
     never: {intent: emergency, transfer: true}
-  - name: two requests are both dealt with, and the transfer comes last
+  - name: a booking, with a correction
     language: en
-    agent: "+442079460000"
+    now: 2026-01-14T10:00
+    service:
+      - record: {id: 1, full_name: Test Patient, birth_date: "1980-05-15"}
+      - values: {appointment: ""}
+      - values: {slots: ["09:00", "15:00"]}
+      - values: {}
     turns:
-      - say: I'd like to cancel my appointment, and what time do you close today?
-        expect: {prompts: [reply.opening_hours, reply.cancel], transfer: true}
+      - I'd like to book an appointment for tomorrow at three
+      - "123456"
+      - "yes"
+      - Test Patient
+      - the fifteenth of May 1980
+      - say: no, at nine
+        never: {service: true}
+      - say: "yes"
+        expect:
+          service: {step: book, values: {day: "2026-01-15", time: "09:00"}}
   - name: an emergency in German
     language: de
     agent: "+442079460000"

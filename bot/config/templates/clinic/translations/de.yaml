@@ -8,15 +8,12 @@ intents:
   book:
     description: "Einen neuen Termin vereinbaren oder Beschwerden schildern, die nicht dringend sind."
     name: "einen neuen Termin"
-    reply: "Termine vergibt unser Empfang."
   move:
     description: "Einen Termin auf eine andere Zeit legen."
     name: "eine Terminverschiebung"
-    reply: "Unser Empfang sucht Ihnen eine andere Zeit heraus."
   cancel:
     description: "Einen Termin absagen."
     name: "eine Terminabsage"
-    reply: "Unser Empfang nimmt Ihre Absage entgegen."
   prescription:
     description: "Ein Folgerezept bestellen oder fragen, ob ein Rezept fertig ist."
     name: "ein Rezept"
@@ -46,3 +43,4 @@ prompts:
   no_agent: "Leider kann ich Sie mit niemandem verbinden. Rufen Sie im Notfall sofort den Notruf an. Auf Wiederhören."
   busy: "Leider konnte niemand Ihren Anruf annehmen. Rufen Sie im Notfall sofort den Notruf an. Sonst versuchen Sie es bitte später noch einmal. Auf Wiederhören."
   trouble: "Leider können wir Ihren Anruf gerade nicht annehmen. Rufen Sie im Notfall sofort den Notruf an."
+  message_offer: "Leider kann gerade niemand Ihren Anruf annehmen. Rufen Sie im Notfall sofort den Notruf an. Möchten Sie ansonsten eine Nachricht hinterlassen?"

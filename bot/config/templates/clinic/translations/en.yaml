@@ -8,15 +8,12 @@ intents:
   book:
     description: "Making a new appointment, or describing a complaint that is not urgent."
     name: "booking an appointment"
-    reply: "Our reception books appointments."
   move:
     description: "Changing the time of an appointment."
     name: "moving an appointment"
-    reply: "Our reception can find you another time."
   cancel:
     description: "Cancelling an appointment."
     name: "cancelling an appointment"
-    reply: "Our reception can cancel it for you."
   prescription:
     description: "Getting more of a medicine, or asking whether a prescription is ready."
     name: "a prescription"
@@ -46,3 +43,4 @@ prompts:
   no_agent: "Sorry, there is nobody I can put you through to. In an emergency, ring the emergency services now. Goodbye."
   busy: "Sorry, nobody could take your call. In an emergency, ring the emergency services now. Otherwise, please try again later. Goodbye."
   trouble: "Sorry, we can't take your call right now. In an emergency, ring the emergency services now."
+  message_offer: "Sorry, nobody can take your call at the moment. In an emergency, ring the emergency services now. Otherwise, would you like to leave a message?"

@@ -8,15 +8,12 @@ intents:
   book:
     description: "Pedir una cita nueva o describir una molestia que no es urgente."
     name: "pedir una cita"
-    reply: "Las citas se dan en recepción."
   move:
     description: "Cambiar el día o la hora de una cita."
     name: "cambiar una cita"
-    reply: "En recepción le buscarán otra hora."
   cancel:
     description: "Anular una cita."
     name: "anular una cita"
-    reply: "En recepción pueden anulársela."
   prescription:
     description: "Renovar una receta o preguntar si ya está lista."
     name: "una receta"
@@ -46,3 +43,4 @@ prompts:
   no_agent: "Lo siento, no puedo pasarle con nadie. Si es una emergencia, llame ahora al número de emergencias. Adiós."
   busy: "Lo siento, nadie ha podido atenderle. Si es una emergencia, llame ahora al número de emergencias. Si no, inténtelo más tarde. Adiós."
   trouble: "Lo siento, ahora no podemos atender su llamada. Si es una emergencia, llame ahora al número de emergencias."
+  message_offer: "Lo siento, ahora nadie puede atenderle. Si es una emergencia, llame ya al número de emergencias. Si no, ¿quiere dejar un mensaje?"

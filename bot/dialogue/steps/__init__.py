@@ -1,0 +1,1 @@
+"""The steps of bot.yaml: checking them before any call, and running them."""
