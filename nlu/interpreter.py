@@ -29,12 +29,17 @@ _LEAST_REPORTED = 0.01
 _EVIDENCE, _EVIDENCE_IF_ANNOUNCED = -1.75, -6
 # Out of its context a clause is often ambiguous, so it raises a priority intent only from here up.
 _PRIORITY_IN_CLAUSE = 0.6
-# What is plainly an answer or a repair raises one only from here up.
-_PLAIN_ACT, _PRIORITY_IN_ACT = 0.7, 0.5
-# Someone in danger may well ask for help or for a person, or give up, so those need less.
-_FLOORS = {DialogueAct.REQUEST: 0.0} | dict.fromkeys(
-    (DialogueAct.HELP, DialogueAct.AGENT, DialogueAct.GOODBYE, DialogueAct.CANCEL, DialogueAct.CANNOT_ANSWER), 0.12
+# What is plainly an answer or a repair raises one only from the first of these. Someone in danger may well ask for help
+# or for a person, or give up, so such remarks need only the second.
+_PRIORITY_IF_HARMLESS, _PRIORITY_IN_REMARK = 0.5, 0.12
+_SAID_IN_DANGER = (
+    DialogueAct.HELP,
+    DialogueAct.AGENT,
+    DialogueAct.GOODBYE,
+    DialogueAct.CANCEL,
+    DialogueAct.CANNOT_ANSWER,
 )
+_PLAIN = 0.7
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,10 @@ class Interpreter:
         whole, *parts = (self._predictor.decide(each.request, each.intents, thresholds) for each in scores)
         if not any(map(str.isalpha, turn.request[0][0])):
             return replace(whole, acts={DialogueAct.VALUE: 1}, priority=None, priority_is_sure=False)
+        rest = [part for part, each in zip(parts, scores[1:], strict=True) if each.acts.get(DialogueAct.VALUE, 0) < 0.5]
+        if len(rest) == 1 and rest[0].decision is Decision.ACT and not whole.priority:
+            # A number that comes with a request only blurs it.
+            whole = rest[0]
         asked: list[Prediction] = []
         for part, each in zip(parts, scores[1:], strict=True):
             # "I lost my card, but don't freeze it" takes back what came before.
@@ -112,8 +121,10 @@ def _is_request(prediction: Prediction, scores: Scores) -> bool:
 
 
 def _raises(scores: Scores, intent: str, least: float) -> bool:
-    floors = (_FLOORS.get(act, _PRIORITY_IN_ACT) for act, chance in scores.acts.items() if chance >= _PLAIN_ACT)
-    return scores.intents.get(intent, 0) >= max([least, *floors])
+    remarks = sum(chance for act, chance in scores.acts.items() if act is not DialogueAct.REQUEST)
+    harmless = remarks - sum(scores.acts.get(act, 0) for act in _SAID_IN_DANGER)
+    floor = _PRIORITY_IF_HARMLESS if harmless >= _PLAIN else _PRIORITY_IN_REMARK * (remarks >= _PLAIN)
+    return scores.intents.get(intent, 0) >= max(least, floor)
 
 
 class _SharedEncoder(threading.local):

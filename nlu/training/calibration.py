@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.special import logit, logsumexp
 
 from nlu.encoders.encoder import Matrix
 from nlu.prediction.mlp import softmax
@@ -12,6 +13,9 @@ from nlu.prediction.mlp import softmax
 # Where the scales stay when few rows are held out, and how many rows' worth of evidence that counts for.
 _USUAL_SCALE = 1.6
 _USUAL_STRENGTH = 10.0
+# At most this share of a bot's own requests may be this likely to be off-topic, which keeps them from being acted on.
+_DOUBTED_SHARE, _DOUBT = 0.08, 0.2
+_MOST_DISCOUNT = 2.5
 
 
 def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64], usual: float = _USUAL_SCALE) -> list[float]:
@@ -28,3 +32,9 @@ def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64], usual: floa
 
     start = np.full(len(logits), usual)
     return list(map(float, minimize(loss_and_slope, start, jac=True, bounds=[(0.05, 5)] * len(logits)).x))
+
+
+def off_topic_discount(logits: Matrix, column: int) -> float:
+    """What to take off that logit, from held-out real requests. A bot with few or broad intents needs the most."""
+    odds = logits[:, column] - logsumexp(np.delete(logits, column, axis=1), axis=1)
+    return float(np.clip(np.quantile(odds, 1 - _DOUBTED_SHARE) - logit(_DOUBT), 0, _MOST_DISCOUNT)) if len(odds) else 0

@@ -20,6 +20,8 @@ from nlu.training.opposites import opposite_examples
 _TYPICAL_SHARE = 0.25
 _MOST_COMPARED = 1000
 _MOST_OF_A_TOPIC = 40
+# They differ from real requests by one word, so more would cast doubt on those.
+_OPPOSITE_WEIGHT = 0.4
 # Each kind counts for at most this much beside a bot's own examples.
 _MOST_WEIGHT = {OFF_TOPIC: 0.5, DIALOGUE_ACTS: 0.5, REQUESTS: 1.0}
 # A trained model depends on the order of its rows, so this one is fixed. Any other language follows alphabetically.
@@ -33,7 +35,7 @@ def off_topic_examples(examples: Sequence[Example], encode: Encode) -> list[tupl
     tags = ["en" if example.english else primary(example.language or "en") for example in requests]
     spoken = Counter(tag if tag in codes else "en" for tag in tags)
     in_language = {code: [each for each, tag in zip(requests, tags, strict=True) if tag == code] for code in spoken}
-    opposites = [(made, 1.0) for code, own in in_language.items() for made in opposite_examples(own, code)]
+    opposites = [(made, _OPPOSITE_WEIGHT) for code, own in in_language.items() for made in opposite_examples(own, code)]
     # English has the most sentences, so it always helps to tell which topics are covered.
     written = [row for code in codes if code in spoken or code == "en" for row in _written(code)]
     available = Counter((code, kind) for _, code, kind, _ in written)

@@ -9,7 +9,7 @@ from nlu.data.labels import OUT_OF_SCOPE
 from nlu.languages import language_settings
 from nlu.text import UNSPACED
 
-_MOST_OF_A_PAIR = 40
+_MOST_OF_A_PAIR = 12
 # The opposite is the bot's business too if this share of some intent's examples have it.
 _COVERING_SHARE = 0.03
 

@@ -10,13 +10,14 @@ import torch
 from nlu.data.examples import Example
 from nlu.data.folds import NEVER_HELD_OUT, assign_folds
 from nlu.data.identity import repeat_key, without_repeats
+from nlu.data.labels import OUT_OF_SCOPE
 from nlu.encoders.encoder import Encode, Matrix
 from nlu.prediction.aggregation import likeliest
 from nlu.prediction.classifier import HeldOutPredictions, Report
 from nlu.prediction.hierarchy import Probabilities
 from nlu.prediction.mlp import Mlp, softmax
 from nlu.prediction.ngrams import Ngrams
-from nlu.training.calibration import fit_scales
+from nlu.training.calibration import fit_scales, off_topic_discount
 from nlu.training.held_out import validation_rows
 from nlu.training.mlp import fit_mlp
 from nlu.training.ngrams import fit_ngrams
@@ -74,12 +75,16 @@ def _cross_fit(own: list[Example], seed: int, encode: Encode, report: Report, ad
     starts = np.cumsum(sizes) - sizes
     tops = starts[chosen]
     mlp_scale, ngram_scale = fit_scales([mlp_logits[tops], ngram_logits[tops]], targets[chosen])
-    of_rows = softmax(mlp_scale * mlp_logits + ngram_scale * ngram_logits)
+    logits, shift = mlp_scale * mlp_logits + ngram_scale * ngram_logits, np.zeros(len(labels), np.float32)
+    if added:
+        column = index[OUT_OF_SCOPE]
+        shift[column] = -off_topic_discount(logits[tops[targets[chosen] != column]], column)
+    of_rows = softmax(logits + shift)
 
     def held_out(at: int) -> Probabilities | None:
         return None if folds[at] == NEVER_HELD_OUT else _of_request(own[at], of_rows[starts[at] :], labels)
 
-    mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale)
+    mlp = replace(mlp, output_weight=mlp.output_weight * mlp_scale, output_bias=mlp.output_bias * mlp_scale + shift)
     return _Fitted(labels, mlp, replace(ngrams, weight=ngrams.weight * ngram_scale), held_out, chosen, real)
 
 

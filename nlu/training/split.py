@@ -15,6 +15,8 @@ from nlu.training.calibration import fit_scales
 from nlu.training.held_out import validation_rows
 from nlu.training.off_topic import off_topic_examples
 
+_FEWEST_OFF_TOPIC = 400
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -56,5 +58,12 @@ def split_of(training: TrainingInput, most_held_out: int = 2000) -> Split:
         for example, fold in zip(own, folds, strict=True)
         if fold == NEVER_HELD_OUT or (words_of(example) not in words and example.speaker not in speakers)
     ]
-    train += off_topic_examples(own, training.runtime.encode)
+    train += _sample(off_topic_examples(own, training.runtime.encode), max(_FEWEST_OFF_TOPIC, len(own) // 2), seed)
     return Split(sorted({example.intent for example in (*own, *(e for e, _ in train))}), train, held_out, real)
+
+
+def _sample(weighted: Sequence[tuple[Example, float]], count: int, seed: int) -> list[tuple[Example, float]]:
+    """About so many, drawn by weight. Tuning takes as long over a light row as over any other."""
+    total, chance = sum(weight for _, weight in weighted), np.random.default_rng(seed)
+    odds = ((example, weight, min(1.0, count * weight / total)) for example, weight in weighted)
+    return [(example, min(1.0, weight / kept)) for example, weight, kept in odds if chance.random() < kept]

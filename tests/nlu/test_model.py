@@ -37,9 +37,10 @@ def test_hypotheses_are_encoded_as_one_batch_and_combined_by_weight(bank, encode
     runtime = Runtime(lambda texts: batches.append(texts) or encoder.encode(texts))
     first, second = model.start(runtime).predict(requests, THRESHOLDS)
     assert len(batches) == 1
+    alone = [each["freeze"] for each in model.start(runtime).probabilities([[(BALANCE, 1)], [(FREEZE, 1)]])]
     assert (first.intent, first.decision) == ("balance", Decision.CONFIRM)
     assert first.choices == ("balance", "freeze")
-    assert (second.intent, second.confidence) == ("freeze", pytest.approx(0.8, abs=0.05))
+    assert (second.intent, second.confidence) == ("freeze", pytest.approx(0.2 * alone[0] + 0.8 * alone[1], abs=0.02))
 
 
 def test_a_saved_model_is_only_json_and_safetensors(bank):

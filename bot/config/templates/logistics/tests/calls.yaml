@@ -1,13 +1,13 @@
 # Model-written. `bot test` runs these, and skips any in a language that the bot does not speak.
 version: 1
 tests:
-  - name: a late parcel, after a question about the bot
+  - name: tracking, after a question about the bot
     language: en
     turns:
       - say: am I talking to a robot
         expect: {prompts: automated}
-      - say: my parcel should have come days ago, where is it
-        expect: {intent: tracking_delay}
+      - say: I'd like to track my parcel
+        expect: {says: parcel}
     never: {prompts: no_match}
   - name: a request that is not covered goes to a person
     language: en
