@@ -9,6 +9,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from bot.config.fields import Localised, Name, Section, Targets, as_list
 from bot.config.values import ValueName
 
+
+def as_text(item: object) -> str:
+    return str(item).lower() if isinstance(item, bool) else str(item)
+
+
 ValueNames = Annotated[list[ValueName], BeforeValidator(as_list)]
 Texts = Annotated[list[Annotated[str, BeforeValidator(as_text)]], BeforeValidator(as_list)]
 # The keys from the top of bot.yaml down to something in it.

@@ -8,7 +8,7 @@ from bot.config.schema import Destination, Intent
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.form import Form
 from bot.dialogue.interruptions import WentBack
-from bot.dialogue.steps.running import Progress
+from bot.dialogue.steps import Progress
 
 
 @dataclass
@@ -41,7 +41,9 @@ class Agenda:
         names = sorted(dict.fromkeys(intents), key=self._rank)
         earlier = {task.name: task for task in self._tasks}
         added = [
-            earlier.pop(name, None) or Task(name, Form(self._catalog.intents[name], request), f"reply.{name}")
+            earlier.pop(name)
+            if name in earlier
+            else Task(name, Form(self._catalog.intents[name], request), f"reply.{name}")
             for name in names
         ]
         for task in added:

@@ -96,7 +96,7 @@ class Capture:
 
     def _best(self, candidates: Sequence[Candidate]) -> Candidate | None:
         """Evidence adds up over tries. A caller who said no by mistake gives the same value again."""
-        self._evidence.update({candidate.value: candidate.weight for candidate in candidates})  # type: ignore[arg-type]
+        self._evidence.update({candidate.value: candidate.weight for candidate in candidates})
         return max(
             candidates, key=lambda each: (each.value not in self._denied, self._evidence[each.value]), default=None
         )

@@ -12,11 +12,11 @@ from bot.config.folder import Bot
 from bot.config.languages import for_language, phrasebook, translation_in
 from bot.config.reading import line_of
 from bot.config.schema import Config, Destination, IntentTexts, Prompts, Translation
+from bot.config.step_checks import step_problems
 from bot.config.steps import Place, Step
 from bot.config.values import ValueRule
 from bot.dialogue.destinations import Destinations, destinations_of
 from bot.dialogue.directory import TransferDirectory
-from bot.dialogue.steps.checking import step_problems
 from bot.dialogue.value_reader import ValueReader
 from bot.dialogue.words import WordKind, WordMatcher
 from bot.errors import ConfigError
@@ -214,9 +214,9 @@ class _Writer:
         self._write_words()
         for name in ("value_heard", "value_which"):
             self._add(name, frames.get(name), voiced=False)
-        for number, dialled in self._bot.config.numbers.items():
+        for phone, dialled in self._bot.config.numbers.items():
             if dialled.greeting and dialled.language in (None, self._language):
-                self._add(f"greeting.{number}", self._required(f"numbers.{number}.greeting", dialled.greeting))
+                self._add(f"greeting.{phone}", self._required(f"numbers.{phone}.greeting", dialled.greeting))
         if "digits_heard" in frames:
             self._write_values()
         self._write_steps()

@@ -29,7 +29,7 @@ from bot.dialogue.meaning import is_finished, is_uncovered
 from bot.dialogue.message_taking import take_message
 from bot.dialogue.questions import Prompts, Question, ask
 from bot.dialogue.service import ServiceError
-from bot.dialogue.steps.running import Progress, StepRunner
+from bot.dialogue.steps import Progress, StepRunner
 from bot.dialogue.words import WordKind
 from bot.inference.jobs import TurnResult
 from nlu.prediction.decision import Decision, Prediction

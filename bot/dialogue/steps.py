@@ -11,7 +11,7 @@ from bot.dialogue.fulfilment import ask_service, send_text
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer, Cancelled, MessageWanted, WentBack
 from bot.dialogue.questions import Question, ask
 from bot.dialogue.service import ServiceAnswer
-from bot.dialogue.steps.verification import verify
+from bot.dialogue.verification import verify
 from nlu.values.placeholders import PLACEHOLDER
 from nlu.values.reading import Candidate
 from telephony.line import Expect
@@ -122,8 +122,8 @@ class StepRunner:
         def amends(answer: CallerAnswer) -> bool:
             return not context.changes_subject(answer) and bool(self._changes(names, answer, plain_only=True))
 
-        for prompts in ([prompt], [prompt, "yes_or_no"]):
-            answer = await ask(context, Question(prompts, Expect.YES_OR_NO, [prompt], is_answered_by=amends))
+        for advice in ([], ["yes_or_no"]):
+            answer = await ask(context, Question([prompt, *advice], Expect.YES_OR_NO, [prompt], is_answered_by=amends))
             agrees = None if answer.continues else context.agrees(answer)
             changes = self._changes(names, answer, plain_only=bool(agrees) or not answer.speech)
             if agrees and not changes:

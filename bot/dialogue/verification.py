@@ -21,7 +21,7 @@ async def verify(context: DialogueContext, fields: Sequence[str], record: Mappin
     expected = {name: str(value or "") for name in fields for value in [(record or {}).get(name)]}
     key = hashlib.sha256(repr((record or {}).get("id") or sorted(expected.items())).encode()).hexdigest()
     if key in context.verified:
-        return None
+        return
     office, matched = context.session.back_office, set()
     is_open = bool(record) and await office.begin_verification(key) <= _MOST_VERIFICATIONS
     for attempt in range(_ATTEMPTS):
@@ -32,8 +32,9 @@ async def verify(context: DialogueContext, fields: Sequence[str], record: Mappin
                 matched.add(name)
         if matched == set(fields):
             context.verified.add(key)
-            return await office.clear_verifications(key)
-    return await _refuse(context)
+            await office.clear_verifications(key)
+            return
+    await _refuse(context)
 
 
 async def _gives(context: DialogueContext, name: str, expected: str, attempt: int) -> bool:
