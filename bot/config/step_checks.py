@@ -18,8 +18,8 @@ class _Known:
     values: frozenset[str] = frozenset()
     has_answer: bool = False
     is_confirmed: bool = False
-    # The flows that have been entered since the last question.
-    entered: frozenset[str] = frozenset()
+    # The flows that have been entered since the last question, each with the values that were known then.
+    entered: frozenset[tuple[str, frozenset[str]]] = frozenset()
 
 
 def step_problems(config: Config) -> list[tuple[Place, str]]:
@@ -115,7 +115,7 @@ class _Walk:
         )
 
     def _after_flow(self, name: str, place: Place, known: _Known, running: tuple[str, ...]) -> _Known | None:
-        if name in running and name in known.entered:
+        if name in running and (name, known.values) in known.entered:
             fix = "Add `forget` and `ask`, or `confirm`"
             self.problems[place, f"This runs {name} again with no question between, and might never end. {fix}"] = None
         if len(running) >= _DEEPEST:
@@ -124,9 +124,9 @@ class _Walk:
         if running.count(name) > 1 or len(running) >= _DEEPEST:
             return replace(known, values=frozenset(self._config.values), has_answer=True)
         if (name, known) not in self._results:
-            inside = replace(known, entered=known.entered | {name})
+            inside = replace(known, entered=known.entered | {(name, known.values)})
             end = self.through(self._config.flows[name], ("flows", name), inside, (*running, name))
-            self._results[name, known] = end and replace(end, entered=end.entered - {name})
+            self._results[name, known] = end and replace(end, entered=end.entered & known.entered)
         return self._results[name, known]
 
 

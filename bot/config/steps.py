@@ -48,7 +48,7 @@ class Condition(Section):
         if not self.value or (value := values.get(self.value)) is None:
             return not self.value
         if not (self.is_ or self.above or self.below):
-            return bool(value)
+            return bool(value) and value != "0"
         text = as_text(value)
         in_range = (not self.above or _order(text, self.above) > 0) and (not self.below or _order(text, self.below) < 0)
         return in_range and (not self.is_ or text in self.is_)

@@ -129,6 +129,8 @@ class Capture:
 
     def _fits(self, answer: CallerAnswer) -> bool:
         """Whether it is so plainly the value that it can be no repair. "One moment" is neither a digit nor a time."""
+        if self._reader.is_bare_name(said_in(answer)):
+            return not self._context.is_repair(answer)
         if self._context.changes_subject(answer):
             return False
         if self._reader.expect is not Expect.DIGITS:

@@ -11,6 +11,7 @@ from bot.dialogue.capture import Capture, said_in
 from bot.dialogue.context import DialogueContext
 from bot.dialogue.in_request import value_in_request
 from bot.dialogue.interruptions import CallerAnswer, WentBack
+from bot.dialogue.service import ServiceError
 from bot.dialogue.value_reader import ValueReader, as_json
 from nlu.values.reading import Candidate
 
@@ -43,10 +44,12 @@ class Form:
     def shown(self, context: DialogueContext) -> tuple[Mapping[str, object], Mapping[str, str]]:
         """What may fill placeholders, and the types of those that the caller gave."""
         rules = context.catalog.config.values
-        own = {name: value for name, value in self.values.items() if not rules[name].secret and name not in self.found}
+        # A reply may restate a value, but what steps confirm must be what they send.
+        restated = () if self.destination.steps else self.found
+        own = {name: value for name, value in self.values.items() if not rules[name].secret and name not in restated}
         types = {name: rules[name].type for name in own}
         choices = {name: self.reader(context, name).spoken(own[name]) for name in own if types[name] == "choice"}
-        return {**own, **choices, **self.found}, types
+        return {**self.found, **own, **choices}, types
 
     async def ask(
         self, context: DialogueContext, name: str, lead: Sequence[str] = (), is_confirmed_later: bool = False
@@ -57,7 +60,10 @@ class Form:
             return
         self.forget(context, name)
         reads_back = rule.is_read_back and (bool(rule.read_back) or not is_confirmed_later)
+        if rule.choices_from and not reader.offered:
+            raise ServiceError(f"the answer has no list for {rule.choices_from}")
         given = self.given.pop(name, None)
+        given = given if given and reader.allows(given.value) else None
         # What was not asked for is taken only if the caller will hear it again.
         if not given and (reads_back or is_confirmed_later) and not rule.secret:
             given = value_in_request(name, {name: reader}, {}, self._last_said) if rule.type == "time" else None
@@ -67,7 +73,6 @@ class Form:
         question = context.filled(f"ask.{name}", *self.shown(context))
         captured = await Capture(context, reader, question, reads_back).run(lead, given)
         self.values[name], self._last_said = captured.value, () if rule.secret or rule.type != "date" else captured.said
-        self.found.pop(name, None)
         context.session.values |= {} if rule.secret else {name: captured.value}
 
     async def ask_all(self, context: DialogueContext, names: Sequence[str], back: WentBack | None = None) -> None:

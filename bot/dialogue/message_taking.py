@@ -27,6 +27,7 @@ async def take_message(context: DialogueContext, is_offered: bool) -> bool:
     try:
         with suppress(AgentRequested, Cancelled, SaidGoodbye, WentBack):
             if not (number and await _agrees(context, "message_same_number")):
+                number = None
                 reader = context.catalog.reader(ValueRule(type="phone"), context.line.language)
                 number = (await Capture(context, reader, context.prompt("message_number"), True, False).run()).value
     finally:

@@ -1,7 +1,7 @@
 """Running one request's steps. What is left of them is a plain list, so a call can go back, or leave and return."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.config.steps import Step, reachable
 from bot.dialogue.capture import said_in
@@ -10,7 +10,7 @@ from bot.dialogue.form import Form
 from bot.dialogue.fulfilment import ask_service, send_text
 from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer, Cancelled, MessageWanted, WentBack
 from bot.dialogue.questions import Question, ask
-from bot.dialogue.service import ServiceAnswer
+from bot.dialogue.service import ServiceAnswer, ServiceError
 from bot.dialogue.verification import verify
 from nlu.values.placeholders import PLACEHOLDER
 from nlu.values.reading import Candidate
@@ -31,6 +31,8 @@ class Progress:
     record: Mapping[str, object] | None = field(default=None, repr=False)
     # The values with which the caller was verified. They may say who the caller is, so a change to one undoes that.
     verified_with: dict[str, str] | None = field(default=None, repr=False)
+    # By the step: the names that its last answer gave, which its next one replaces.
+    found_by: dict[int, list[str]] = field(default_factory=dict)
     # By the step, and the values that it had. What changes something is never done twice.
     done: dict[tuple[int, str], ServiceAnswer] = field(default_factory=dict, repr=False)
 
@@ -56,6 +58,11 @@ class StepRunner:
             context.count("step", _MOST_STEPS)
             try:
                 progress.remaining = await self._take(progress.remaining[0], progress.remaining[1:])
+            except (Cancelled, Restarted):
+                # The caller must not be told that what has been done was stopped.
+                if context.is_committed:
+                    raise AgentRequested from None
+                raise
             except WentBack as back:
                 if context.is_committed:
                     raise AgentRequested from None
@@ -69,13 +76,14 @@ class StepRunner:
         """Returns what is then left."""
         context, form, progress = self._context, self._form, self._progress
         if step.if_:
-            return (*(step.then if step.if_.holds(progress.reply, form.values | form.found) else step.else_), *rest)
+            return (*(step.then if step.if_.holds(progress.reply, form.found | form.values) else step.else_), *rest)
         if step.run:
             return (*self._flows[step.run], *rest)
         if step.confirm:
             return await self._confirm(step) or rest
         for name in step.ask:
-            progress.asked_at[name] = progress.remaining
+            if name not in form.values:
+                progress.asked_at[name] = progress.remaining
             is_confirmed = any(name in self._named_in(later) for later in reachable(rest, self._flows) if later.confirm)
             lead, self._lead = ((), self._lead) if name in form.values else (self._lead, ())
             await form.ask(context, name, lead, is_confirmed)
@@ -111,7 +119,15 @@ class StepRunner:
         progress.reply = answer.reply
         if answer.record is not None or (step.lookup and not self._is_verified):
             progress.record, progress.verified_with = answer.record, None
+        for name in progress.found_by.get(id(step), ()):
+            form.found.pop(name, None)
         form.found |= answer.values or {}
+        progress.found_by[id(step)] = list(answer.values or {})
+        if step.call and answer.reply and not any(answer.reply in tested for tested in self._replies_tested()):
+            raise ServiceError("the answer chose a reply that no step tests")
+
+    def _replies_tested(self) -> list[list[str]]:
+        return [step.if_.reply for step in reachable(self._progress.remaining, self._flows) if step.if_]
 
     async def _confirm(self, step: Step) -> Steps:
         """Empty after a yes. Otherwise the steps from the first value that is to change."""
@@ -126,10 +142,10 @@ class StepRunner:
             answer = await ask(context, Question([prompt, *advice], Expect.YES_OR_NO, [prompt], is_answered_by=amends))
             agrees = None if answer.continues else context.agrees(answer)
             changes = self._changes(names, answer, plain_only=bool(agrees) or not answer.speech)
-            if agrees and not changes:
+            if agrees and not changes and not self._names_another(names, answer):
                 return ()
             if changes or agrees is False:
-                if not names:
+                if context.is_committed or not names:
                     raise Cancelled
                 context.count("correction")
                 for name in changes or names:
@@ -154,6 +170,14 @@ class StepRunner:
             if values[name] not in (each.value, *each.rivals)
         }
         return changed if changed or wholes or plain_only else dict(list(parts.items())[:1])
+
+    def _names_another(self, names: Sequence[str], answer: CallerAnswer) -> bool:
+        """As in "yes, make it four", even if four is not on offer."""
+        readers = {name: replace(self._form.reader(self._context, name), offered=()) for name in names}
+        said = {name: reader.candidates(said_in(answer), asked=False) for name, reader in readers.items()}
+        return any(
+            self._form.values[name] not in (each.value, *each.rivals) for name in said for each in said[name][:1]
+        )
 
     def _named_in(self, step: Step) -> list[str]:
         text = self._context.prompt(self._context.catalog.step_prompt(step)).text

@@ -20,6 +20,7 @@ from telephony.line import Expect, Hints
 
 _DICTATED, _SPELT = ("digits", "phone", "code", "postcode"), ("code", "postcode", "name")
 _MOST_CHOICES_SCORED = 8
+_LONGEST_BARE_NAME = 3
 _KEYS = {"date": 8, "birth_date": 8, "time": 4}
 _DATE_KEYPADS = {
     "dmy": "value_keypad_date",
@@ -102,6 +103,10 @@ class ValueReader:
         """Any words at all would do for a name or a text, so there only a plain correction counts."""
         context = replace(self.context, asked=self.rule.type not in ("name", "text"))
         return read_correction(self.kind, request_of(hypotheses), before, context)
+
+    def is_bare_name(self, hypotheses: NBest) -> bool:
+        """A name can be any words, even those of a request."""
+        return self.rule.type == "name" and bool(hypotheses) and len(hypotheses[0].text.split()) <= _LONGEST_BARE_NAME
 
     def allows(self, value: str) -> bool:
         return allows(self.kind, value, self.context)

@@ -7,8 +7,10 @@ from typing import NoReturn
 from bot.dialogue.capture import keys_for, said_in
 from bot.dialogue.context import DialogueContext
 from bot.dialogue.interruptions import AgentRequested, CallerAnswer
+from bot.dialogue.meaning import repair_in
 from bot.dialogue.questions import Question, ask
 from bot.dialogue.value_reader import request_of
+from nlu.prediction.acts import DialogueAct
 from nlu.values.matching import matches
 
 _ATTEMPTS = 3
@@ -19,7 +21,9 @@ _MOST_VERIFICATIONS = 3
 async def verify(context: DialogueContext, fields: Sequence[str], record: Mapping[str, object] | None) -> None:
     """Every attempt asks for every field, even with no record, so that the caller learns nothing from a refusal."""
     expected = {name: str(value or "") for name in fields for value in [(record or {}).get(name)]}
-    key = hashlib.sha256(repr((record or {}).get("id") or sorted(expected.items())).encode()).hexdigest()
+    # Passing on some fields says nothing of others, and clears none of their failures.
+    whose = (record or {}).get("id") or sorted(expected.items())
+    key = hashlib.sha256(repr((whose, sorted(fields))).encode()).hexdigest()
     if key in context.verified:
         return
     office, matched = context.session.back_office, set()
@@ -41,7 +45,10 @@ async def _gives(context: DialogueContext, name: str, expected: str, attempt: in
     reader = context.catalog.reader(context.catalog.config.values[name], context.line.language)
 
     def is_value(answer: CallerAnswer) -> bool:
-        return not (context.is_repair(answer) or context.changes_subject(answer))
+        """Even a correction is, or its words would be read back as some other value."""
+        if repair := answer.speech and repair_in(context.words, answer.speech, context.under_way):
+            return repair is DialogueAct.CORRECT
+        return reader.is_bare_name(said_in(answer)) or not context.changes_subject(answer)
 
     advice = [reader.advice(is_last_try=True)] if attempt == _ATTEMPTS - 1 else []
     prompts = [f"ask.{name}", *(each for each in advice if each != "value_again")]

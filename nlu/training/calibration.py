@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import logit, logsumexp
+from scipy.special import logsumexp
 
 from nlu.encoders.encoder import Matrix
 from nlu.prediction.mlp import softmax
@@ -13,8 +13,8 @@ from nlu.prediction.mlp import softmax
 # Where the scales stay when few rows are held out, and how many rows' worth of evidence that counts for.
 _USUAL_SCALE = 1.6
 _USUAL_STRENGTH = 10.0
-# At most this share of a bot's own requests may be this likely to be off-topic, which keeps them from being acted on.
-_DOUBTED_SHARE, _DOUBT = 0.08, 0.2
+# At most this share of a bot's own requests may seem likelier off-topic than not.
+_DOUBTED_SHARE = 0.08
 _MOST_DISCOUNT = 2.5
 
 
@@ -37,4 +37,4 @@ def fit_scales(logits: Sequence[Matrix], targets: NDArray[np.int64], usual: floa
 def off_topic_discount(logits: Matrix, column: int) -> float:
     """What to take off that logit, from held-out real requests. A bot with few or broad intents needs the most."""
     odds = logits[:, column] - logsumexp(np.delete(logits, column, axis=1), axis=1)
-    return float(np.clip(np.quantile(odds, 1 - _DOUBTED_SHARE) - logit(_DOUBT), 0, _MOST_DISCOUNT)) if len(odds) else 0
+    return float(np.clip(np.quantile(odds, 1 - _DOUBTED_SHARE), 0, _MOST_DISCOUNT)) if len(odds) else 0

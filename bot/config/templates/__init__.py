@@ -19,6 +19,8 @@ from nlu.languages import PHRASEBOOK, language_file
 _HERE = Path(__file__).parent
 # Further keys of bot.yaml, which are copied with their comments.
 _MORE = "more.yaml"
+# The clinic confirms whatever it changes, so a request that goes astray costs less there.
+_MISROUTE_RATES = {"clinic": "2%"}
 
 
 def template_names() -> list[str]:
@@ -44,6 +46,7 @@ def write_template(folder: Path, name: str, languages: Sequence[str], agent: str
     shutil.copytree(source, folder, ignore=others, dirs_exist_ok=True, copy_function=shutil.copyfile)
     text = Template((_HERE / "bot.yaml.in").read_text(encoding="utf-8")).substitute(
         languages=", ".join(languages),
+        misroute_rate=_MISROUTE_RATES.get(name, "1%"),
         agent=json.dumps(agent),
         intents=as_yaml({"intents": intents}),
         more=(source / _MORE).read_text(encoding="utf-8") + "\n" if (source / _MORE).exists() else "",

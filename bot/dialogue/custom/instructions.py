@@ -11,6 +11,7 @@ from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer
 from bot.dialogue.meaning import repair_in
 from bot.dialogue.questions import Question, ask
 from bot.dialogue.words import WordKind
+from bot.errors import ConfigError
 from telephony.line import Expect, Prompt
 
 
@@ -53,6 +54,8 @@ class Instructions:
 
     async def read_value(self, text: str, rule: ValueRule) -> Value:
         self._keys.clear()
+        if rule.type != "digits" and not self._context.optional("value_heard"):
+            raise ConfigError(f"read_value needs the prompts that begin value_ in {self._context.line.language}.")
         reader = self._context.catalog.reader(rule, self._context.line.language)
         captured = await Capture(self._context, reader, self._prompt(text), rule.is_read_back, may_resume=False).run()
         self.answers += 1

@@ -116,6 +116,25 @@ async def test_a_condition_is_data(tmp_path, condition, values, holds):
     assert (await call(catalog, sure("book"), answers=[{"values": values}])).texts[1] == ("So" if holds else "Not")
 
 
+async def test_a_no_after_a_change_was_made_leads_to_a_person(tmp_path):
+    catalog = with_steps(tmp_path, "[{ask: day}, {confirm: '{day}?'}, {call: a}, {confirm: 'Remind you on {day}?'}]")
+    line = await call(catalog, sure("book"), says("tomorrow"), YES, NO)
+    assert (len(line.requests), line.endings) == (1, [AGENT])
+
+
+async def test_what_is_confirmed_is_what_is_sent_and_an_untested_refusal_is_no_success(tmp_path):
+    catalog = with_steps(tmp_path, "[{ask: day}, {lookup: a}, {confirm: '{day}?'}, {call: b}, {say: Done}]")
+    answers = [{"values": {"day": "2026-01-20"}}, {"reply": "refused"}]
+    line = await call(catalog, sure("book"), says("tomorrow"), YES, answers=answers)
+    assert "Thursday" in line.texts[2] and line.said[-2:] == ["service_trouble", "transfer"]
+
+
+async def test_a_weak_verification_does_not_stand_for_a_stronger(tmp_path):
+    catalog = with_steps(tmp_path, "[{lookup: a}, {verify: born}, {verify: [born, pin]}]")
+    record = {"record": {"id": 7, "born": "1980-05-15", "pin": "AB12"}}
+    assert "verify_refused" in (await call(catalog, sure("book"), says("15 May 1980"), answers=[record])).said
+
+
 async def test_a_placeholder_that_the_service_left_out_leads_to_a_person(tmp_path):
     line = await call(with_steps(tmp_path, "[{lookup: a}, {say: 'It is {state}.'}]"), sure("book"))
     assert (line.said[-2:], line.endings) == (["service_trouble", "transfer"], [AGENT])
