@@ -8,7 +8,15 @@ from bot.dialogue.capture import said_in
 from bot.dialogue.context import DialogueContext
 from bot.dialogue.form import Form
 from bot.dialogue.fulfilment import ask_service, send_text
-from bot.dialogue.interruptions import AgentRequested, CallEnded, CallerAnswer, Cancelled, MessageWanted, WentBack
+from bot.dialogue.interruptions import (
+    AgentRequested,
+    CallEnded,
+    CallerAnswer,
+    Cancelled,
+    MessageWanted,
+    Restarted,
+    WentBack,
+)
 from bot.dialogue.questions import Question, ask
 from bot.dialogue.service import ServiceAnswer, ServiceError
 from bot.dialogue.verification import verify

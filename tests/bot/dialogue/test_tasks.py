@@ -88,7 +88,7 @@ async def test_a_retry_keeps_its_idempotency_key_and_a_new_task_gets_another(ban
         cut_off,
         answering(b"", 500),
         answering(b"", 307, Location="/"),
-        *map(answering, (b"<html>", b"\xff", b"[]", b"{}", b'{"values": {}}', b'{"values": {"balance": [1]}}')),
+        *map(answering, (b"<html>", b"\xff", b"[]", b"{}", b'{"values": {}}', b'{"values": {"balance": {}}}')),
         *map(
             answering,
             (b'{"reply": null}', b'{"reply": "unknown"}', b'{"transfer": "</Dial>"}', b'{"transfer": "sip:a@b?X=1"}'),
