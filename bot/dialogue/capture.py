@@ -109,7 +109,16 @@ class Capture:
             hints = replace(reader.hints, length=None) if earlier else reader.hints
             briefly = prompts if earlier else [self._question]
             answer = await ask(
-                self._context, Question(prompts, reader.expect, briefly, self._secret, hints, is_answered_by=self._fits)
+                self._context,
+                Question(
+                    prompts,
+                    reader.expect,
+                    briefly,
+                    self._secret,
+                    hints,
+                    is_answered_by=self._fits,
+                    may_be_name=reader.is_bare_name,
+                ),
             )
             if answer.key:
                 self._denied.clear()

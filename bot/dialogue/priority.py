@@ -14,13 +14,18 @@ _MOST_DENIALS = 3
 _MOST_ASKINGS = 2
 
 
-async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool) -> CallerAnswer | None:
+async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool, is_name: bool) -> CallerAnswer | None:
     """Go to any priority intent that the answer raises, unless the caller plainly denies it. Even silence does not.
 
     Returns what is left of the answer, or None if that is nothing.
     """
     if not (prediction := _raising(context, answer)) or not (name := prediction.priority):
         return answer
+    if is_name:
+        # A name such as Blood or Payne says little, so it is never enough by itself.
+        if prediction.intent != name or prediction.confidence < 0.5:
+            return answer
+        prediction = replace(prediction, priority_is_sure=False)
     # Silence can be enough to put a caller through, but not to have something done for them.
     needs_yes = context.catalog.intents[name].action in ("service", "python", "steps")
     for _ in range(0 if prediction.priority_is_sure else _MOST_ASKINGS):
@@ -34,7 +39,7 @@ async def rule_out(context: DialogueContext, answer: CallerAnswer, secret: bool)
             continue  # As in "no answer from him".
         elif agrees is False or (agrees is None and asked_for and not again):
             context.counts[f"denied {name}"] += 1
-            return _without(reply if asked_for else answer, name)
+            return answer if is_name else _without(reply if asked_for else answer, name)
         elif agrees or not (needs_yes or _wants_it_again(context, reply)):
             break
     else:

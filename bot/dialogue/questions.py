@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from asr.hypotheses import NBest
 from bot.dialogue.answers import Options
 from bot.dialogue.context import DialogueContext
 from bot.dialogue.interruptions import (
@@ -52,6 +53,7 @@ class Question:
     is_answered_by: Callable[[CallerAnswer], object] = lambda answer: False
     # False when it is already known that nobody can be reached.
     hears_agent: bool = True
+    may_be_name: Callable[[NBest], bool] = lambda hypotheses: False
 
 
 async def ask(context: DialogueContext, question: Question) -> CallerAnswer:
@@ -103,7 +105,8 @@ class _Asking:
             no_input_ms=_WAIT_MS if was_waiting else None,
         )
         self._next, self._is_waiting = self._briefly, False
-        if not (answer := await rule_out(context, heard, question.secret)):
+        is_name = bool(heard.speech and question.may_be_name(heard.speech.hypotheses))
+        if not (answer := await rule_out(context, heard, question.secret, is_name)):
             return None
         if question.hears_agent and self._asks_for_agent(answer):
             raise AgentRequested

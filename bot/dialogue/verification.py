@@ -53,7 +53,15 @@ async def _gives(context: DialogueContext, name: str, expected: str, attempt: in
     advice = [reader.advice(is_last_try=True)] if attempt == _ATTEMPTS - 1 else []
     prompts = [f"ask.{name}", *(each for each in advice if each != "value_again")]
     answer = await ask(
-        context, Question(prompts, reader.expect, secret=True, hints=reader.hints, is_answered_by=is_value)
+        context,
+        Question(
+            prompts,
+            reader.expect,
+            secret=True,
+            hints=reader.hints,
+            is_answered_by=is_value,
+            may_be_name=reader.is_bare_name,
+        ),
     )
     if answer.key:
         keyed = reader.keyed(await keys_for(context, reader, answer.key, secret=True))

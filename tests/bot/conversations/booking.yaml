@@ -58,6 +58,17 @@ tests:
     service: [*record]
     turns: [cancel my appointment, "123456", "yes", Test Patient, 16 May 1980, Test Patient, 15 May 1981, Test Patient, 15 June 1980]
     expect: {prompts: [verify_again, verify_again, verify_refused], transfer: true, service: {step: patient}}
+  - name: a name is no emergency by itself, but one is heard at that question
+    language: en
+    service: [*record]
+    turns:
+      - cancel my appointment
+      - "123456"
+      - "yes"
+      - {say: "Mary O'Brien", expect: {prompts: ask.birth_date}}
+      - 1 May 1980
+      - {say: he's not breathing, expect: {prompts: confirm.emergency}}
+      - {say: "yes", expect: {intent: emergency}}
   - name: an unknown patient is asked the same
     language: en
     service: [{record: {}}]
