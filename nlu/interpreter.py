@@ -21,12 +21,13 @@ from nlu.prediction.decision import Decision, Prediction, Thresholds
 from nlu.prediction.hierarchy import Probabilities
 from nlu.prediction.mlp import softmax
 from nlu.prediction.refusals import refuses
+from nlu.values.removal import without_number
 
 # In the order of the built-in classifier's outputs.
 ACT_LABELS = sorted([*DialogueAct, OUT_OF_SCOPE])
 _LEAST_REPORTED = 0.01
 # For a clause to be a request of its own. Chosen so that under 1% of MInDS-14's training requests are split.
-_EVIDENCE, _EVIDENCE_IF_ANNOUNCED = -1.75, -6
+_EVIDENCE, _EVIDENCE_IF_ANNOUNCED = -1, -6
 # Out of its context a clause is often ambiguous, so it raises a priority intent only from here up.
 _PRIORITY_IN_CLAUSE = 0.6
 # What is plainly an answer or a repair raises one only from the first of these. Someone in danger may well ask for help
@@ -72,22 +73,22 @@ class Interpreter:
         self.scores([Turn([("hello", 1)], "en")])
 
     def scores(self, turns: Sequence[Turn]) -> list[list[Scores]]:
-        """For each turn, the whole and then its clauses. They are all one batch."""
-        split = [
-            [turn.request, *([(part, 1.0)] for part in clauses(turn.request[0][0], turn.language))] for turn in turns
-        ]
+        """For each turn: the whole, its clauses, and the whole without its number. They are all one batch."""
+        texts = ((turn.request[0][0], turn.language) for turn in turns)
+        others = ([[(part, 1.0)] for part in (*clauses(*text), *without_number(*text))] for text in texts)
+        split = [[turn.request, *parts] for turn, parts in zip(turns, others, strict=True)]
         requests = [request for parts in split for request in parts]
         made = map(Scores, requests, self._predictor.probabilities(requests), self._acts_of(requests))
         return [[next(made) for _ in parts] for parts in split]
 
     def decide(self, turn: Turn, scores: Sequence[Scores], thresholds: Thresholds) -> Prediction:
-        whole, *parts = (self._predictor.decide(each.request, each.intents, thresholds) for each in scores)
+        decided = [self._predictor.decide(each.request, each.intents, thresholds) for each in scores]
+        end = 1 + len(clauses(turn.request[0][0], turn.language))
+        whole, parts, shortened, scores = decided[0], decided[1:end], decided[end:], scores[:end]
         if not any(map(str.isalpha, turn.request[0][0])):
             return replace(whole, acts={DialogueAct.VALUE: 1}, priority=None, priority_is_sure=False)
-        rest = [part for part, each in zip(parts, scores[1:], strict=True) if each.acts.get(DialogueAct.VALUE, 0) < 0.5]
-        if len(rest) == 1 and rest[0].decision is Decision.ACT and not whole.priority:
-            # A number that comes with a request only blurs it.
-            whole = rest[0]
+        if shortened and whole.decision is not Decision.ACT and not whole.priority:
+            whole = max([whole, *shortened], key=lambda each: each.confidence)
         asked: list[Prediction] = []
         for part, each in zip(parts, scores[1:], strict=True):
             # "I lost my card, but don't freeze it" takes back what came before.

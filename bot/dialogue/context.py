@@ -75,6 +75,8 @@ class DialogueContext:
         self.request: NBest = ()
         # The records that the caller has been checked against.
         self.verified: set[str] = set()
+        # The last answer to a yes-or-no question held something back.
+        self.was_doubtful = False
         self.counts: Counter[str] = Counter()
         self._noticed_in: set[str] = set()
 

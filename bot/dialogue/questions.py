@@ -110,7 +110,9 @@ class _Asking:
             return None
         if question.hears_agent and self._asks_for_agent(answer):
             raise AgentRequested
-        if was_waiting and self._only_returns(answer):
+        follows_doubt = context.was_doubtful and question.expect is Expect.YES_OR_NO and answer.speech
+        context.was_doubtful = question.expect is Expect.YES_OR_NO and context.holds_back(answer)
+        if (was_waiting or follows_doubt) and self._only_returns(answer):
             return None
         if not answer.speech:
             return self._unless_keyed_unasked(answer)
@@ -128,7 +130,7 @@ class _Asking:
         return answer.key == AGENT_KEY and self._question.expect not in KEYED_VALUES
 
     def _only_returns(self, answer: CallerAnswer) -> bool:
-        """After a wait, "okay" is no answer, and nor is silence."""
+        """After a wait or a "yes, but", "okay" is no answer. Nor is silence after a wait."""
         if not answer.speech:
             return not (answer.key or answer.number)
         words, hypotheses = self._context.words, answer.speech.hypotheses

@@ -174,7 +174,9 @@ class _Conversation:
             if not self._nudged:
                 self._nudged = True
                 return await self._invite("go_ahead")
-            if self._context.words.mentions(heard.hypotheses, WordKind.FINISHED):
+            words = self._context.words
+            is_done = self._context.session.intents and words.ends_call(heard.hypotheses)
+            if is_done or words.mentions(heard.hypotheses, WordKind.FINISHED):
                 return await self._goodbye()
         elif heard.prediction:
             return await self._follow(heard.prediction)

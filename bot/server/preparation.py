@@ -1,8 +1,10 @@
 """Checking that a bot can take calls, and making its model and its prompts if it has none yet."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from asr.hypotheses import Hypothesis
 from bot.campaigns.files import load_campaigns
 from bot.campaigns.preparation import shown_examples, tone_clip, warn_of_gaps
 from bot.config.folder import Bot
@@ -55,6 +57,9 @@ def prepare(bot: Bot, with_campaigns: bool = True) -> PreparedBot:
     for language, prompts in catalog.prompts.items():
         if (length_s := len(clips[prompts["greeting"]]) / mulaw.BYTES_PER_MS / 1000) > _LONGEST_GREETING_S:
             warn(f"The {language} greeting takes {length_s:.1f} s. Keep it under {_LONGEST_GREETING_S} s.")
+    # A language's grammar takes up to a tenth of a second to load, which would stall every call.
+    for rule, language in itertools.product(bot.config.values.values(), bot.config.languages):
+        catalog.reader(rule, language).candidates((Hypothesis("1", 1),))
     for campaign in campaigns.values():
         warn_of_gaps(campaign)
     return PreparedBot(bot, model, catalog, clips, campaigns)

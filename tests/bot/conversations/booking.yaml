@@ -30,6 +30,7 @@ tests:
       - half past eleven
       - {say: "no, the twenty first", expect: {says: Wednesday, service: {step: slots}}}
       - {say: "yes but wait", never: {service: true}}
+      - {say: okay, never: {service: true}}
       - {say: "yes", expect: {says: just been taken, prompts: ask.time}}
       - nine o'clock
       - {say: "yes", expect: {says: is booked}}

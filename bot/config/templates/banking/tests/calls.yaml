@@ -15,6 +15,10 @@ tests:
     turns:
       - say: I'd like to know my balance, and I've lost my card
         expect: {prompts: [reply.freeze, reply.balance]}
+  - name: a number does not hide a request
+    language: en
+    turns: [what is my balance my account number is 12345678]
+    expect: {intent: balance}
   - name: the opposite of an intent is not acted on
     language: en
     turns: [I found my card so please unfreeze it]
