@@ -234,7 +234,7 @@ def test_the_export_trains_a_model_and_replays_unconverted(study, tmp_path):
     parts = (tmp_path / f"corpus/{part}.csv" for part in ("train", "test"))
     replayed = json_lines(run_bot("replay", *parts, "--bot", tmp_path / "new", "--json"))
     assert [line["path"] for line in replayed] == [row["path"] for row in train + test]
-    # Whisper garbles the synthetic German voice, and chance decides which speakers are held out.
+    # The synthetic German voice is hard to follow, and chance decides which speakers are held out.
     english = [(line, row) for line, row in zip(replayed, train + test, strict=True) if row["language"] == "en-GB"]
     assert sum(line["intent"] == row["intent"] for line, row in english) > 0.75 * len(english)
 

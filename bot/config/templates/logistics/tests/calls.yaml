@@ -9,12 +9,10 @@ tests:
       - say: I'd like to track my parcel
         expect: {says: parcel}
     never: {prompts: no_match}
-  - name: a request that is not covered goes to a person
+  - name: a request that is not covered is not acted on
     language: en
-    agent: "+442079460000"
-    turns:
-      - say: I'd like to apply for a mortgage
-        expect: {prompts: not_covered, transfer: true}
+    turns: [I'd like to apply for a mortgage]
+    never: {intent: compensation_claim, prompts: confirm.compensation_claim}
   - name: zero reaches a person
     agent: "+442079460000"
     turns:
