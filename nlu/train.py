@@ -12,7 +12,7 @@ from nlu.data.examples import Example
 from nlu.data.identity import all_digests, without_repeats
 from nlu.data.labels import OUT_OF_SCOPE
 from nlu.encoders.encoder import Encode
-from nlu.languages import DIALOGUE_ACTS, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
+from nlu.languages import DIALOGUE_ACTS, REQUESTS, language_files, language_table, off_topic_sentences
 from nlu.model import FALLBACK, TRAINED_ON, IntentModel
 from nlu.prediction.acts import DialogueAct
 from nlu.prediction.card import DEFAULT_CLASSIFIER, Settings
@@ -48,8 +48,8 @@ def fit_dialogue_acts(encode: Encode, report: Report) -> MlpWithNgrams:
 
     examples = []
     for code in language_files(DIALOGUE_ACTS):
-        requests = [text for texts in sentences_by_topic(code, REQUESTS).values() for text in texts]
+        requests = [text for texts in language_table(code, REQUESTS).values() for text in texts]
         others = {DialogueAct.REQUEST.value: requests, OUT_OF_SCOPE: off_topic_sentences(code)}
-        by_label = {**sentences_by_topic(code, DIALOGUE_ACTS), **others}
+        by_label = {**language_table(code, DIALOGUE_ACTS), **others}
         examples += [Example(text, label, code) for label, texts in by_label.items() for text in texts]
     return MlpWithNgrams(*cross_fitted(without_repeats(examples), 0, encode, report, adds_off_topic=False)[:2])

@@ -13,7 +13,7 @@ from bot.call.keypad import is_number
 from bot.dialogue.catalog import PromptCatalog
 from bot.dialogue.secrets import may_be_secret
 from bot.errors import BotError
-from bot.inference.jobs import TurnResult
+from bot.inference.jobs import TurnResult, request_of
 from bot.inference.text import TextClassifier
 from bot.terminal import printable
 from nlu.data.limits import LONGEST_TEXT
@@ -140,6 +140,6 @@ class TypedLine:
             return None
         latest = Recognition(turn.hypotheses, LanguageChoice(self.language))
         is_secret = secret or may_be_secret(self._catalog, TurnResult(turn.hypotheses, latest))
-        request = [(each.text, each.weight) for each in turn.hypotheses]
+        request = request_of(turn.hypotheses)
         prediction = self._classify(request, self.language, may_leave=expect is Expect.REQUEST and not is_secret)
         return TurnResult(turn.hypotheses, latest, prediction)

@@ -24,6 +24,11 @@ def setting_for(by_language: Mapping[str, T], tag: str) -> T | None:
     return next((by_language[key] for key in (tag, primary(tag), EVERY_LANGUAGE) if key in by_language), None)
 
 
+def nearest_setting(by_language: Mapping[str, T], tag: str) -> T | None:
+    """For where another variety's setting is better than none."""
+    return setting_for(by_language, tag) or for_language(by_language, tag)
+
+
 def translation_file(folder: Path, tag: str) -> Path | None:
     return for_language({path.stem: path for path in sorted(folder.glob("*.yaml"))}, tag)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from bot.config.languages import for_language, setting_for
+from bot.config.languages import nearest_setting
 from bot.config.schema import Config, Destination
 
 
@@ -24,10 +24,10 @@ class TransferDirectory:
     def reach(self, language: str, destination: Destination | None = None) -> TransferPlan:
         """The destination's own people first, and then `agent`, in another language rather than not at all."""
         config, now = self.config, self.clock()
-        agent = setting_for(config.agent, language) or for_language(config.agent, language)
+        agent = nearest_setting(config.agent, language)
         agent = agent or next(iter(config.agent.values()), [])
         hours = (destination and destination.hours) or config.hours
-        own = destination and (setting_for(destination.number, language) or for_language(destination.number, language))
+        own = destination and nearest_setting(destination.number, language)
         teams = [(own, hours), (agent, config.hours)] if own else [(agent, hours)]
         has_priority = bool(destination and destination.has_priority)
         targets, is_closed = [], False

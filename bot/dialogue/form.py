@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from asr.hypotheses import NBest
-from bot.config.languages import for_language, setting_for
+from bot.config.languages import nearest_setting
 from bot.config.schema import Destination
 from bot.config.steps import reachable
 from bot.dialogue.capture import Capture, said_in
@@ -110,10 +110,7 @@ class Form:
     def _in_request(self, context: DialogueContext, name: str) -> Candidate | None:
         steps, language = reachable(self.destination.steps, context.catalog.config.flows), context.line.language
         names = [*self.destination.capture, *(each for step in steps for each in step.ask)]
-        cues = {
-            each: setting_for(words, language) or for_language(words, language) or []
-            for each, words in self.destination.cues.items()
-        }
+        cues = {each: nearest_setting(words, language) or [] for each, words in self.destination.cues.items()}
         if cues.get(name) == []:
             return None
         return value_in_request(name, {each: self.reader(context, each) for each in names}, cues, self.request)

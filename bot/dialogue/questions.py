@@ -179,9 +179,10 @@ class _Asking:
         if not context.under_way or not prediction or answer.continues or context.words.asks_nothing(heard.hypotheses):
             return False
         others = [name for name in prediction.requests if name != context.under_way]
-        if not others and prediction.decision is Decision.ACT and context.changes_subject(answer):
+        changes_subject = context.changes_subject(answer)
+        if not others and prediction.decision is Decision.ACT and changes_subject:
             others = [prediction.intent]
-        is_change = prediction.chance_of(Act.REQUEST) >= 0.5 or context.changes_subject(answer)
+        is_change = prediction.chance_of(Act.REQUEST) >= 0.5 or changes_subject
         is_unsure = is_change and prediction.decision is Decision.CONFIRM
         if not others and is_unsure and context.under_way not in (prediction.intent, prediction.priority):
             self._count("unsure request")

@@ -66,14 +66,12 @@ class StepRunner:
             context.count("step", _MOST_STEPS)
             try:
                 progress.remaining = await self._take(progress.remaining[0], progress.remaining[1:])
-            except (Cancelled, Restarted):
+            except (Cancelled, Restarted, WentBack) as back:
                 # The caller must not be told that what has been done was stopped.
                 if context.is_committed:
                     raise AgentRequested from None
-                raise
-            except WentBack as back:
-                if context.is_committed:
-                    raise AgentRequested from None
+                if not isinstance(back, WentBack):
+                    raise
                 if name := self._form.go_back(context, back):
                     progress.remaining = progress.asked_at[name]
                 elif not back.correction:

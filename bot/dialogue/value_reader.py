@@ -6,10 +6,10 @@ from datetime import datetime
 from functools import cached_property
 
 from asr.hypotheses import NBest
-from bot.config.languages import for_language, setting_for
+from bot.config.languages import nearest_setting
 from bot.config.values import ValueRule
 from bot.dialogue.words import WordMatcher
-from nlu.data.examples import Request
+from bot.inference.jobs import request_of
 from nlu.prediction.decision import Prediction
 from nlu.values import spelling, type_named
 from nlu.values.base import Context, Limits, Locale, ValueType
@@ -32,10 +32,6 @@ _DATE_KEYPADS = {
 def as_json(type_name: str, value: str) -> object:
     number, _, currency = value.partition(" ")
     return {"amount": number, "currency": currency or None} if type_name == "amount" else value
-
-
-def request_of(hypotheses: NBest) -> Request:
-    return [(each.text, each.weight) for each in hypotheses]
 
 
 @dataclass(frozen=True)
@@ -128,4 +124,4 @@ class ValueReader:
 
     def _synonyms(self, key: str) -> Sequence[str]:
         by_language = self.rule.choices.get(key, {})
-        return setting_for(by_language, self.language) or for_language(by_language, self.language) or ()
+        return nearest_setting(by_language, self.language) or ()

@@ -9,7 +9,7 @@ from bot.dialogue.context import DialogueContext
 from bot.dialogue.interruptions import AgentRequested, CallerAnswer
 from bot.dialogue.meaning import repair_in
 from bot.dialogue.questions import Question, ask
-from bot.dialogue.value_reader import request_of
+from bot.inference.jobs import request_of
 from nlu.prediction.acts import DialogueAct
 from nlu.values.matching import matches
 

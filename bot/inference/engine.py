@@ -13,7 +13,7 @@ from asr.turn_model import TurnModel
 from bot.child import portable
 from bot.errors import InferenceError
 from bot.inference.interpreting import load_interpreter, turn_of
-from bot.inference.jobs import Job, Timings, TurnResult
+from bot.inference.jobs import Job, Timings, TurnResult, request_of
 from bot.inference.loading import load_recognisers
 from bot.inference.plan import WorkerPlan
 from nlu.interpreter import Turn
@@ -90,7 +90,7 @@ class Engine:
         latest = segment.english or segment.hypotheses
         is_dictated = isinstance(job.speech, Segment) and job.speech.expected.dictation
         if latest and not segment.english and not is_dictated:
-            made = in_english([(h.text, h.weight) for h in latest], segment.language.current, self._translator)
+            made = in_english(request_of(latest), segment.language.current, self._translator)
             latest = tuple(Hypothesis(text, weight) for text, weight in made)
         return join(job.earlier_english or job.earlier, latest, beam)
 

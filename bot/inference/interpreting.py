@@ -7,6 +7,7 @@ from pathlib import Path
 from asr.hypotheses import NBest
 from asr.recogniser import Recognition
 from bot.inference.device import Device
+from bot.inference.jobs import request_of
 from bot.inference.plan import ClassifierPlan
 from nlu.encoders.encoder import Encode, load_encoder
 from nlu.interpreter import Interpreter, Turn
@@ -23,7 +24,7 @@ def load_interpreter(plan: ClassifierPlan, on: Device) -> Interpreter:
 
 
 def turn_of(said: NBest, english: NBest, latest: Recognition) -> Turn:
-    return Turn([(h.text, h.weight) for h in english or said], ENGLISH if english else latest.language.current)
+    return Turn(request_of(english or said), ENGLISH if english else latest.language.current)
 
 
 @lru_cache(2)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from asr.hypotheses import NBest
 from asr.recogniser import Recognition, Segment
+from nlu.data.examples import Request
 from nlu.prediction.decision import Prediction
 from telephony.audio import Audio
 
@@ -60,6 +61,11 @@ class TurnResult:
     @property
     def text(self) -> str:
         return self.hypotheses[0].text if self.hypotheses else ""
+
+
+def request_of(hypotheses: NBest) -> Request:
+    """An n-best list as `nlu` takes it."""
+    return [(each.text, each.weight) for each in hypotheses]
 
 
 class Executor(Protocol):

@@ -14,7 +14,7 @@ import structlog
 
 from bot.config.endpoint import endpoint_of
 from bot.config.folder import Bot
-from bot.inference.jobs import TurnResult
+from bot.inference.jobs import TurnResult, request_of
 from bot.inference.runtime import chat_with
 from bot.models.saved import SavedModel, model_in
 from nlu.classifiers import kind_named
@@ -72,7 +72,7 @@ class RemoteClassifier:
     async def reconsider(self, heard: TurnResult) -> TurnResult:
         if not (local := heard.prediction):
             return heard
-        began, request = self._clock(), [(h.text, h.weight) for h in heard.english or heard.hypotheses]
+        began, request = self._clock(), request_of(heard.english or heard.hypotheses)
         # The context names the call in the log.
         asking = self._threads.submit(contextvars.copy_context().run, self.predict, request, local)
         prediction = await asyncio.wrap_future(asking)

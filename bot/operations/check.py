@@ -19,7 +19,7 @@ from bot.campaigns.files import load_campaigns
 from bot.config.endpoint import endpoint_of
 from bot.config.environment import database_url, storage_url
 from bot.config.folder import Bot
-from bot.config.languages import for_language, setting_for
+from bot.config.languages import for_language, nearest_setting
 from bot.config.service import is_loopback
 from bot.dialogue.catalog import build_catalog
 from bot.dialogue.custom.host import DialogueHost
@@ -127,7 +127,7 @@ def _numbers(bot: Bot) -> Iterator[Problem]:
             yield "warning", f"The priority intent {name} has no `number`. Give it one that is always answered."
     if not (agent := config.agent):
         yield "warning", "There is no `agent`, so no caller can reach a person when something fails."
-    elif lacking := [tag for tag in config.languages if not (setting_for(agent, tag) or for_language(agent, tag))]:
+    elif lacking := [tag for tag in config.languages if not nearest_setting(agent, tag)]:
         yield "warning", f"`agent` has no number for {', '.join(lacking)}, so those callers go to its first."
 
 

@@ -17,6 +17,7 @@ from bot.call.replay import languages_of, replay_recordings
 from bot.config.environment import inference_url
 from bot.config.folder import Bot
 from bot.inference import device
+from bot.inference.jobs import request_of
 from bot.inference.recognisers import streaming_plans, worker_plans
 from bot.inference.startup import running_inference
 from bot.logs import configure_logs
@@ -107,8 +108,8 @@ async def _transcribe(
                 if isinstance(heard, Exception):
                     problems.append(f"{places[recording]}: {heard}")
                 else:
-                    hypotheses = [(h.text, h.weight) for h in (heard.hypotheses if heard else ())]
-                    english = [(h.text, h.weight) for h in (heard.english if heard else ())]
+                    hypotheses = request_of(heard.hypotheses if heard else ())
+                    english = request_of(heard.english if heard else ())
                     # Speech that was in English, or that Whisper did not hear, comes back as it was.
                     both = [hypotheses, english if heard and heard.latest.english else []]
                     store.put([(keys[recording], json.dumps(both if translates else hypotheses).encode())])

@@ -93,11 +93,6 @@ def language_table(tag: str, name: str) -> Mapping[str, Any]:
     return _toml(language_file(tag, name))
 
 
-def sentences_by_topic(tag: str, name: str) -> Mapping[str, Sequence[str]]:
-    """Of dialogue_acts.toml, whose topics are the acts, or of requests.toml."""
-    return _toml(language_file(tag, name))
-
-
 @cache
 def _toml(path: Path | None) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8")) if path else {}

@@ -12,7 +12,7 @@ import numpy as np
 from nlu.data.examples import Example
 from nlu.data.labels import OUT_OF_SCOPE, primary
 from nlu.encoders.encoder import Encode, Matrix
-from nlu.languages import DIALOGUE_ACTS, OFF_TOPIC, REQUESTS, language_files, off_topic_sentences, sentences_by_topic
+from nlu.languages import DIALOGUE_ACTS, OFF_TOPIC, REQUESTS, language_files, language_table, off_topic_sentences
 from nlu.training.coverage import covered_topics
 from nlu.training.opposites import opposite_examples
 
@@ -62,7 +62,7 @@ def _written(code: str) -> list[tuple[str, str, str, str]]:
     """The text, language, kind and topic of each. Chatter has no topic."""
     rows = [(text, code, OFF_TOPIC, "") for text in off_topic_sentences(code)]
     for kind in (DIALOGUE_ACTS, REQUESTS):
-        for topic, texts in sentences_by_topic(code, kind).items():
+        for topic, texts in language_table(code, kind).items():
             rows += [(text, code, kind, topic) for text in texts[:: -(-len(texts) // _MOST_OF_A_TOPIC)]]
     return rows
 

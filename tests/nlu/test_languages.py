@@ -61,7 +61,7 @@ def problems_in(folder):
         document = tomllib.loads((folder / name).read_text(encoding="utf-8"))
         problems += [f"{name}: {key} is missing" for key in keys if not document.get(key)]
     acts = [act for act in DialogueAct if act is not DialogueAct.REQUEST]
-    for name, keys, fewest in ((DIALOGUE_ACTS, acts, 8), (REQUESTS, languages.sentences_by_topic("en", REQUESTS), 1)):
+    for name, keys, fewest in ((DIALOGUE_ACTS, acts, 8), (REQUESTS, languages.language_table("en", REQUESTS), 1)):
         document = tomllib.loads((folder / name).read_text(encoding="utf-8"))
         problems += [f"{name}: {key} needs {fewest} sentences" for key in keys if len(document.get(key, ())) < fewest]
         problems += [f"{name}: {key} is unknown" for key in document if key not in keys]

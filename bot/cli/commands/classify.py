@@ -13,6 +13,7 @@ from bot.cli.options import AsJson, BotFolder, Expecting, Language, Now
 from bot.cli.output import answer, prediction_fields, print_json, stdout, verdict
 from bot.config.folder import open_bot
 from bot.errors import BotError
+from bot.inference.jobs import request_of
 from bot.inference.text import TextClassifier
 from bot.terminal import note, printable
 from bot.training.pipeline import trained_model
@@ -37,7 +38,7 @@ def command(
     predict = TextClassifier(bot, trained_model(bot), with_acts=True)
     for text in requests:
         hypotheses = _n_best(text) if question else (Hypothesis(text, 1),) * bool(text.strip())
-        prediction = predict([(h.text, h.weight) for h in hypotheses], language) if hypotheses else None
+        prediction = predict(request_of(hypotheses), language) if hypotheses else None
         value = question.fields(hypotheses, prediction) if question else {}
         if as_json:
             print_json({"text": text, **prediction_fields(prediction), "language": language, **value})
